@@ -1,0 +1,1 @@
+wilt_library(core *.cpp)

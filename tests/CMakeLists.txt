@@ -1,0 +1,20 @@
+find_package(GTest REQUIRED)
+
+# wilt_tests(NAME LIBRARY...) makes one GoogleTest program from the current folder's *_test.cpp.
+function(wilt_tests name)
+  file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+  add_executable(${name}_tests ${sources})
+  target_link_libraries(${name}_tests PRIVATE ${ARGN} GTest::gtest_main)
+  set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${WILT_BIN_DIR})
+  add_test(NAME ${name} COMMAND ${name}_tests)
+endfunction()
+
+if(WILT_CORE_ONLY)
+  add_subdirectory(core)
+else()
+  file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+  foreach(list ${lists})
+    cmake_path(GET list PARENT_PATH folder)
+    add_subdirectory(${folder})
+  endforeach()
+endif()
