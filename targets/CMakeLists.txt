@@ -1,0 +1,10 @@
+find_package(fmt REQUIRED)
+find_package(Threads REQUIRED)
+
+wilt_library(targets *.cpp support/*.cpp layout/*.cpp inverses/*.cpp pipe/*.cpp zoo/*.cpp
+             libraries/libraries.cpp)
+target_link_libraries(wilt_targets PUBLIC wilt::core fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/libraries/CMakeLists.txt)
+  add_subdirectory(libraries)
+endif()

@@ -1,0 +1,60 @@
+#include "wilt/targets/catalog.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "wilt/targets/libraries/libraries.h"
+#include "wilt/targets/pipe/pipe_target.h"
+#include "wilt/targets/plugin_target.h"
+#include "wilt/targets/support/errors.h"
+#include "wilt/targets/zoo/zoo.h"
+
+namespace wilt {
+namespace {
+
+bool has(const std::vector<std::string>& names, const std::string& name) {
+  return std::find(names.begin(), names.end(), name) != names.end();
+}
+
+}  // namespace
+
+TargetName parse_target_name(const std::string& name) {
+  using Kind = TargetName::Kind;
+  const size_t colon = name.find(':');
+  const std::string head = name == "wilt" ? "blocked" : name.substr(0, colon);
+  const std::string tail = colon == std::string::npos ? "" : name.substr(colon + 1);
+
+  if (head == "pipe") {
+    if (tail.empty()) throw Error("pipe: needs a command, as in 'pipe:python3 server.py'");
+    return {Kind::pipe, tail};
+  }
+  if (name.ends_with(".so")) return {Kind::plugin, name};
+  if (head == "zoo" && find_specimen(tail) != nullptr) return {Kind::zoo, tail};
+  for (const Library& library : libraries()) {
+    if (library.name == name) return {Kind::library, name};
+  }
+  if (has(core_design_names(), head)) {
+    const std::vector<std::string> hashes = core_hash_names();
+    if (colon == std::string::npos) return {Kind::core, head, hashes.front()};
+    if (has(hashes, tail)) return {Kind::core, head, tail};
+    throw Error(fmt::format("unknown hash '{}': choose one of {}", tail, fmt::join(hashes, ", ")));
+  }
+  throw Error(fmt::format(
+      "unknown target '{}': `wilt targets` lists them, and a plugin's path ends in .so", name));
+}
+
+std::unique_ptr<Target> open_target(const std::string& name, const CoreOverrides& overrides) {
+  using Kind = TargetName::Kind;
+  const TargetName parsed = parse_target_name(name);
+  if (parsed.kind == Kind::core) return core_target(parsed.what, parsed.hash, overrides);
+  if (overrides.any()) {
+    throw Error("--bits-per-key, --block-bits and --hashes apply only to core designs: use --rate");
+  }
+  if (parsed.kind == Kind::library) return open_library(parsed.what);
+  if (parsed.kind == Kind::zoo) return plugin_target(name, find_specimen(parsed.what)->resolve);
+  if (parsed.kind == Kind::pipe) return open_pipe(parsed.what);
+  return open_plugin(parsed.what);
+}
+
+}  // namespace wilt

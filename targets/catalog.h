@@ -1,0 +1,25 @@
+// Targets by name.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "wilt/targets/core_target.h"
+#include "wilt/targets/target.h"
+
+namespace wilt {
+
+struct TargetName {
+  enum class Kind { core, library, zoo, plugin, pipe } kind;
+  std::string what;  // the design, library, planted bug, path or command
+  std::string hash;  // of a core design
+};
+
+// Runs nothing and loads nothing. Throws Error for an unknown name.
+TargetName parse_target_name(const std::string& name);
+
+// Throws Error if the target cannot be had.
+std::unique_ptr<Target> open_target(const std::string& name, const CoreOverrides& overrides = {});
+
+}  // namespace wilt

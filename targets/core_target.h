@@ -1,0 +1,29 @@
+// The core's filters as targets.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "wilt/targets/target.h"
+
+namespace wilt {
+
+// Replaces what sizing by rate would choose.
+struct CoreOverrides {
+  std::optional<double> bits_per_key;
+  std::optional<unsigned> block_bits;
+  std::optional<unsigned> hashes;
+
+  bool any() const { return bits_per_key || block_bits || hashes; }
+};
+
+std::vector<std::string> core_design_names();
+std::vector<std::string> core_hash_names();  // the default first
+
+// Both names come from the lists above. Throws Error for overrides that the design cannot take.
+std::unique_ptr<Target> core_target(std::string_view design, std::string_view hash,
+                                    const CoreOverrides& overrides = {});
+
+}  // namespace wilt

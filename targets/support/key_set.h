@@ -1,0 +1,40 @@
+// Distinct keys in the order of their arrival, at 16 to 32 bytes a key beyond the list itself.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "wilt/core/keys.h"
+
+namespace wilt {
+
+class KeySet {
+ public:
+  KeySet() = default;
+  explicit KeySet(Keys keys) {
+    for (size_t i = 0; i < keys.size(); ++i) insert(keys[i]);
+  }
+
+  // Returns whether the key is new.
+  bool insert(Key key);
+  bool contains(Key key) const { return slots_[find(key, hash(key))].number != 0; }
+
+  size_t size() const { return keys_.size(); }
+  const KeyList& list() const& { return keys_; }
+  KeyList list() && { return std::move(keys_); }
+
+ private:
+  struct Slot {
+    uint32_t hash = 0;
+    uint32_t number = 0;  // the key's index plus one, or 0 for a free slot
+  };
+
+  static uint32_t hash(Key key);
+  size_t find(Key key, uint32_t hash) const;
+  void grow();
+
+  KeyList keys_;
+  std::vector<Slot> slots_{16};
+};
+
+}  // namespace wilt
