@@ -1,0 +1,29 @@
+// A stream of bytes to a server and back. The protocol is written against this, so that it can be
+// tested and fuzzed without a process.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "wilt/targets/support/errors.h"
+
+namespace wilt {
+
+struct Stall : Violation {
+  using Violation::Violation;
+};
+
+class Channel {
+ public:
+  virtual ~Channel() = default;
+
+  // Sends as much of `output` as the server takes, drops that from it, and appends what the server
+  // says to `input`. Returns once there is more input, or throws Violation with what the server did
+  // instead ("exited with status 1"). More `keys` to work on earn it more time.
+  virtual void exchange(std::string& output, std::string& input, uint64_t keys) = 0;
+
+  // Stops the server, and returns its standard error as one short line.
+  virtual std::string last_words() { return ""; }
+};
+
+}  // namespace wilt

@@ -1,0 +1,69 @@
+#include "wilt/targets/pipe/connection.h"
+
+#include <bit>
+
+#include "wilt/core/keys.h"
+#include "wilt/targets/support/text.h"
+
+namespace wilt {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "numbers are sent as they lie in memory");
+
+// No UTF-8 text holds this byte, so a stray print cannot pass for a reply.
+constexpr char kReplyMark = '\xff';
+constexpr size_t kReplyHeader = 1 + sizeof(uint32_t);
+
+}  // namespace
+
+std::string_view Connection::greeting() { return receive(0, 0, 256); }
+
+void Connection::tell(const Request& request) {
+  output_ += request.operation.letter;
+  output_ += bytes_of(request.filter);
+  output_ += bytes_of(static_cast<uint32_t>(request.body.size()));
+  output_ += request.body;
+  ++requests_;
+}
+
+std::string_view Connection::ask(const Request& request, size_t least_size, size_t most_size) {
+  if (!fault_.empty()) throw Violation(fault_);
+  skip_unless(request.body.size() <= kLongestBody, "the pipe carries at most 4 GiB in one request");
+  stage_ = request.operation.name;
+  tell(request);
+  return receive(request.keys, least_size, most_size);
+}
+
+std::string_view Connection::receive(uint64_t keys, size_t least_size, size_t most_size) {
+  input_.erase(0, used_);
+  await(1, keys);
+  if (input_[0] != kReplyMark) {
+    reject(fmt::format("printed \"{}\" on standard output", printable(input_.substr(0, 60))));
+  }
+  await(kReplyHeader, keys);
+  const size_t size = number_at<uint32_t>(std::string_view(input_).substr(1));
+  if (size < least_size || size > most_size) {
+    reject(fmt::format("announced {} bytes, not {}{}", grouped(size),
+                       least_size == most_size ? "" : "at most ", grouped(most_size)));
+  }
+  used_ = kReplyHeader + size;
+  await(used_, keys);
+  return std::string_view(input_).substr(kReplyHeader, size);
+}
+
+// The input grows with what has arrived, never with what was announced.
+void Connection::await(size_t size, uint64_t keys) try {
+  while (input_.size() < size) channel_->exchange(output_, input_, keys);
+} catch (const Violation& fault) {
+  stalled_ = dynamic_cast<const Stall*>(&fault) != nullptr;
+  reject(fault.what());
+}
+
+void Connection::reject(const std::string& what_it_did) {
+  fault_ = fmt::format("at {}, the server {}", stage_, what_it_did);
+  const std::string errors = channel_->last_words();
+  if (!errors.empty()) fault_ += "; its standard error: " + errors;
+  throw Violation(fault_);
+}
+
+}  // namespace wilt

@@ -1,0 +1,67 @@
+// The framing of the pipe protocol (docs/pipe.md). Nothing that a server says is trusted.
+#pragma once
+
+#include <cstring>
+#include <memory>
+#include <string>
+
+#include "wilt/targets/pipe/channel.h"
+
+namespace wilt {
+
+struct Operation {
+  char letter;
+  const char* name;
+};
+
+struct Request {
+  Operation operation;
+  uint32_t filter;
+  std::string_view body;
+  uint64_t keys;  // how many it involves
+};
+
+inline constexpr size_t kLongestBody = UINT32_MAX;
+
+// `bytes` holds at least a T.
+template <class T>
+T number_at(std::string_view bytes) {
+  T number;
+  std::memcpy(&number, bytes.data(), sizeof number);
+  return number;
+}
+
+// Faults are thrown as Violation, and the first one ends the connection.
+class Connection {
+ public:
+  explicit Connection(std::unique_ptr<Channel> channel) : channel_(std::move(channel)) {}
+
+  // Each returns the body of a reply, which lasts until the next call.
+  std::string_view greeting();
+  std::string_view ask(const Request& request, size_t least_size, size_t most_size);
+
+  // For a request without a reply. It travels with the next one.
+  void tell(const Request& request);
+
+  // Blames the server for the last reply.
+  [[noreturn]] void reject(const std::string& what_it_did);
+
+  uint64_t requests() const { return requests_; }
+
+  // After a crash a fresh server lets the case be shrunk. After a stall that would take too long.
+  bool wants_restart() const { return !fault_.empty() && !stalled_; }
+
+ private:
+  std::string_view receive(uint64_t keys, size_t least_size, size_t most_size);
+  void await(size_t size, uint64_t keys);
+
+  std::unique_ptr<Channel> channel_;
+  std::string output_, input_;
+  size_t used_ = 0;  // of the input
+  uint64_t requests_ = 0;
+  const char* stage_ = "the greeting";
+  std::string fault_;
+  bool stalled_ = false;
+};
+
+}  // namespace wilt
