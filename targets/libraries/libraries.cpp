@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 
 #include <dlfcn.h>
 
@@ -24,6 +25,19 @@ std::string adapter_of(const Library& library) {
 Error missing(const Library& library, const std::string& cause) {
   return Error(
       fmt::format("{} is not available ({}): {}", library.name, cause, library.how_to_get));
+}
+
+// conda-forge's libraries need a newer C++ runtime than the one that wilt has loaded. In a
+// namespace of its own a plugin gets the runtime that it was linked with. A process can have only
+// a few namespaces, so each adapter is loaded once.
+Resolver load_adapter(const Library& library) {
+  static std::map<std::string, void*> loaded;
+  const std::string path = adapter_of(library);
+  void*& plugin = loaded[path];
+  if (plugin == nullptr) plugin = dlopen(path.c_str(), RTLD_NOW);
+  if (plugin == nullptr) plugin = dlmopen(LM_ID_NEWLM, path.c_str(), RTLD_NOW);
+  if (plugin == nullptr) throw missing(library, dlerror());
+  return reinterpret_cast<decltype(&wilt_resolve)>(dlsym(plugin, "wilt_resolve"));
 }
 
 // A small young generation stays in cache, and one collector thread leaves the cores to wilt.
@@ -61,13 +75,9 @@ std::unique_ptr<Target> open_library(const std::string& name) {
     throw Error(fmt::format("unknown library '{}': `wilt targets` lists them", name));
   }
   if (!is_installed(*library)) throw missing(*library, "this wilt was built without it");
-  const std::string adapter = adapter_of(*library);
-  if (!is_java(*library)) {
-    if (dlopen(adapter.c_str(), RTLD_NOW) == nullptr) throw missing(*library, dlerror());
-    return open_plugin(adapter);
-  }
+  if (!is_java(*library)) return plugin_target(name, load_adapter(*library));
   try {
-    return open_pipe(java_command(adapter));
+    return open_pipe(java_command(adapter_of(*library)));
   } catch (const Error& error) {
     throw missing(*library, error.what());
   }

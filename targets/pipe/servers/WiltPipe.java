@@ -1,0 +1,126 @@
+import java.io.*;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * Serves a Java filter to wilt, over its pipe protocol. Extend this class, and call serve() from
+ * main(). Each further method that is overridden unlocks checks.
+ */
+public abstract class WiltPipe<F> {
+  public static final int KEYED = 1, GROWS = 8, SLOTS = 16;
+
+  /** This and load() refuse by returning null, or by throwing IllegalArgumentException. */
+  protected abstract F create(long capacity, double rate, byte[] seed);
+  /** Returns whether the key is stored. */
+  protected abstract boolean insert(F filter, byte[] key);
+  protected abstract boolean contains(F filter, byte[] key);
+
+  protected int promises() { return 0; }
+  protected int keySize() { return 0; }
+  protected double rate(F filter) { throw new UnsupportedOperationException(); }
+  protected boolean seal(F filter) { throw new UnsupportedOperationException(); }
+  protected boolean remove(F filter, byte[] key) { throw new UnsupportedOperationException(); }
+  protected void clear(F filter) { throw new UnsupportedOperationException(); }
+  protected byte[] save(F filter) throws IOException { throw new UnsupportedOperationException(); }
+  protected F load(byte[] saved, byte[] seed) { throw new UnsupportedOperationException(); }
+  protected boolean merge(F into, F from) { throw new UnsupportedOperationException(); }
+  protected long[] locate(F filter, byte[] key) { throw new UnsupportedOperationException(); }
+  protected byte[] craft(F filter, long place, long nonce, byte[] like) { return new byte[0]; }
+
+  private static final Map<String, String> OPTIONAL = Map.of("rate", "p", "seal", "b", "remove", "r",
+      "clear", "z", "save", "s", "load", "l", "merge", "m", "locate", "w", "craft", "k");
+  private final Map<Integer, F> filters = new HashMap<>();
+  private final OutputStream replies =
+      new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16);
+
+  /** Answers requests until wilt has finished. */
+  public final void serve() throws IOException {
+    System.setOut(System.err); // what the filter prints must not mix with the replies
+    StringBuilder letters = new StringBuilder();
+    for (Class<?> kind = getClass(); kind != WiltPipe.class; kind = kind.getSuperclass()) {
+      for (var method : kind.getDeclaredMethods()) letters.append(OPTIONAL.getOrDefault(method.getName(), ""));
+    }
+    reply(buffer(13 + letters.length()).put("wilt1".getBytes()).putInt(promises()).putInt(keySize())
+        .put(letters.toString().getBytes()).array());
+    InputStream requests = new BufferedInputStream(new FileInputStream(FileDescriptor.in), 1 << 12);
+    ByteBuffer header = buffer(9), body = buffer(0);
+    while (requests.readNBytes(header.array(), 0, 9) == 9) {
+      int number = header.getInt(1), size = header.getInt(5);
+      if (size > body.capacity()) body = buffer(size);
+      requests.readNBytes(body.array(), 0, size);
+      if (header.get(0) == 'd') filters.remove(number);
+      else reply(answer(header.get(0), number, body.clear().limit(size)));
+    }
+  }
+
+  private byte[] answer(byte letter, int number, ByteBuffer body) throws IOException {
+    F it = filters.get(number);
+    switch (letter) {
+      case 'c': case 'l': return flag(make(letter, number, take(body, 16), body));
+      case 'i': return buffer(4).putInt(insertAll(it, body)).array();
+      case 'q': return askAll(it, body);
+      case 'p': return buffer(8).putDouble(rate(it)).array();
+      case 'b': return flag(seal(it));
+      case 'r': return flag(remove(it, rest(body)));
+      case 'z': clear(it); return new byte[0];
+      case 's': return save(it);
+      case 'm': return flag(merge(it, filters.get(body.getInt())));
+      case 'w': return locateAll(it, body);
+      case 'k': return craft(it, body.getLong(), body.getLong(), rest(body));
+      default: throw new IOException("unknown operation " + (char) letter);
+    }
+  }
+
+  private boolean make(byte letter, int number, byte[] seed, ByteBuffer body) {
+    try {
+      F made = letter == 'c' ? create(body.getLong(), body.getDouble(), seed) : load(rest(body), seed);
+      return made != null && filters.put(number, made) == null;
+    } catch (IllegalArgumentException | OutOfMemoryError refused) {
+      return false;
+    }
+  }
+
+  private int insertAll(F filter, ByteBuffer batch) {
+    int count = startBatch(batch), stored = 0;
+    while (stored < count && insert(filter, key(batch, stored))) stored++;
+    return stored;
+  }
+
+  private byte[] askAll(F filter, ByteBuffer batch) {
+    byte[] answers = new byte[startBatch(batch)];
+    for (int i = 0; i < answers.length; i++) answers[i] = (byte) (contains(filter, key(batch, i)) ? 1 : 0);
+    return answers;
+  }
+
+  private byte[] locateAll(F filter, ByteBuffer batch) {
+    ByteArrayOutputStream all = new ByteArrayOutputStream();
+    for (int i = 0, count = startBatch(batch); i < count; i++) {
+      long[] bits = locate(filter, key(batch, i));
+      ByteBuffer one = buffer(4 + 8 * bits.length).putInt(bits.length);
+      for (long bit : bits) one.putLong(bit);
+      all.writeBytes(one.array());
+    }
+    return all.toByteArray();
+  }
+
+  private void reply(byte[] body) throws IOException {
+    replies.write(buffer(5).put((byte) 0xff).putInt(body.length).array());
+    replies.write(body);
+    replies.flush();
+  }
+
+  /** Moves to the first key, and returns the number of keys. */
+  private static int startBatch(ByteBuffer batch) { return batch.position(4 + 4 * batch.getInt(0)).getInt(0); }
+  private static byte[] key(ByteBuffer batch, int i) { return take(batch, batch.getInt(4 + 4 * i)); }
+  private static byte[] rest(ByteBuffer body) { return take(body, body.remaining()); }
+  private static byte[] flag(boolean done) { return new byte[] {(byte) (done ? 1 : 0)}; }
+  private static ByteBuffer buffer(int size) { return ByteBuffer.allocate(size).order(ByteOrder.LITTLE_ENDIAN); }
+
+  private static byte[] take(ByteBuffer body, int size) {
+    byte[] bytes = new byte[size];
+    body.get(bytes);
+    return bytes;
+  }
+}

@@ -1,0 +1,144 @@
+// The adapters drive the real libraries, and their models agree with them.
+#include "wilt/targets/libraries/libraries.h"
+
+#include <algorithm>
+#include <set>
+
+#include <gtest/gtest.h>
+
+#include "wilt/targets/support/filling.h"
+
+namespace wilt {
+namespace {
+
+// Distinct, and of every length that a hash might treat in its own way.
+KeyList mixed_keys(size_t count, Random& random) {
+  std::set<std::string> keys;
+  while (keys.size() < count) keys.insert(random.bytes(random.below(random.below(9) ? 20 : 300)));
+  KeyList list;
+  for (const std::string& key : keys) list.push_back(key);
+  return list;
+}
+
+std::vector<uint64_t> bits_of(Instance& filter, Keys keys) {
+  Positions positions;
+  filter.locate(keys, positions);
+  return positions.bits;
+}
+
+class OneLibrary : public testing::TestWithParam<std::string> {
+ protected:
+  void SetUp() override {
+    for (const Library& library : libraries()) {
+      if (library.name == GetParam() && !is_installed(library)) GTEST_SKIP() << library.how_to_get;
+    }
+    target_ = open_library(GetParam());
+  }
+
+  Subject filled(Keys keys) {
+    Subject subject(*target_, {keys.size(), 0.01}, random_.seed());
+    subject.add(keys);
+    subject.seal();
+    return subject;
+  }
+
+  std::unique_ptr<Target> target_;
+  Random random_{1};
+};
+
+const auto kNamed = [](const auto& test) { return test.param; };
+
+using Modelled = OneLibrary;
+INSTANTIATE_TEST_SUITE_P(, Modelled, testing::Values("rocksdb", "leveldb", "libbloom", "parquet"),
+                         kNamed);
+
+TEST_P(Modelled, LocatedBitsPredictEveryAnswer) {
+  const KeyList stored = mixed_keys(1777, random_), asked = mixed_keys(20'000, random_);
+  Subject subject = filled(stored);
+  const std::vector<uint64_t> bits = bits_of(subject.filter(), stored);
+  const std::set<uint64_t> set(bits.begin(), bits.end());
+  for (size_t i = 0; i < asked.size(); ++i) {
+    const std::vector<uint64_t> probes = bits_of(subject.filter(), asked.view().slice(i, 1));
+    ASSERT_EQ(subject.filter().contains_one(asked[i]),
+              std::all_of(probes.begin(), probes.end(), [&](auto bit) { return set.count(bit); }));
+  }
+  EXPECT_GT(subject.hits(asked), 20U);
+}
+
+using Saving = OneLibrary;
+INSTANTIATE_TEST_SUITE_P(, Saving, testing::Values("rocksdb", "leveldb", "parquet"), kNamed);
+
+TEST_P(Saving, LocatedBitsAreTheLibrarysBytes) {
+  for (const size_t count : {1, 6, 7, 51, 52, 103, 1000, 20'000}) {
+    const KeyList keys = mixed_keys(count, random_);
+    Subject subject = filled(keys);
+    std::string saved = subject.filter().saved();
+    if (GetParam() == "leveldb") saved.pop_back();                   // the number of probes
+    if (GetParam() == "parquet") saved.erase(0, saved.size() % 32);  // the header
+    std::string modelled(saved.size(), '\0');
+    for (const uint64_t bit : bits_of(subject.filter(), keys)) modelled.at(bit / 8) |= 1 << bit % 8;
+    EXPECT_TRUE(modelled == saved) << count << " keys";
+  }
+}
+
+using Inverted = OneLibrary;
+INSTANTIATE_TEST_SUITE_P(, Inverted, testing::Values("rocksdb", "leveldb"), kNamed);
+
+TEST_P(Inverted, CraftedTwinsAreDistinctAndFoolTheLibrary) {
+  const KeyList stored = mixed_keys(500, random_);
+  Subject subject = filled(stored);
+  for (size_t i = 0; i < stored.size(); ++i) {
+    std::set<std::string> seen = {std::string(stored[i])};
+    for (uint64_t nonce = 0; nonce < 4; ++nonce) {
+      const std::string twin = subject.filter().craft(stored[i], WILT_SAME_PLACE, nonce).value();
+      ASSERT_TRUE(seen.insert(twin).second);
+      ASSERT_TRUE(subject.filter().contains_one(twin));
+    }
+  }
+}
+
+TEST_P(Inverted, CraftedKeysLandWhereTheyAreSent) {
+  const auto filter = target_->create({10'000'000, 0.01}, random_.seed());
+  const KeyList likes = mixed_keys(2000, random_);
+  for (size_t i = 0; i < likes.size(); ++i) {
+    const uint64_t place = random_.below(100'000'000);
+    const auto moved = bits_of(*filter, KeyList{filter->craft(likes[i], place, i).value()});
+    std::vector<uint64_t> expected = bits_of(*filter, KeyList{likes[i]});
+    for (uint64_t& bit : expected) bit = place / 512 * 512 + bit % 512;
+    if (GetParam() == "rocksdb") {
+      ASSERT_EQ(moved, expected);
+    } else {
+      ASSERT_EQ(moved[0], place);
+    }
+  }
+  EXPECT_FALSE(filter->craft("key", 200'000'000, 0));
+}
+
+TEST_P(Inverted, RatesThatAreNotDocumentedAreRefused) {
+  EXPECT_FALSE(accepts(*target_, {1000, 0.001}));
+  EXPECT_FALSE(accepts(*target_, {1000, 0.1}));
+}
+
+using Any = OneLibrary;
+INSTANTIATE_TEST_SUITE_P(
+    , Any, testing::Values("rocksdb", "leveldb", "libbloom", "parquet", "boost", "guava"), kNamed);
+
+TEST_P(Any, AFilterKnowsItsOwnKeysAndNotThoseOfTheOneBefore) {
+  KeyStream keys(8, random_);
+  const KeyList first = keys.take(2000), second = keys.take(2000);
+  EXPECT_EQ(filled(first).hits(first), first.size());
+  EXPECT_LT(filled(second).hits(first), first.size() / 20);
+}
+
+using Loading = OneLibrary;
+INSTANTIATE_TEST_SUITE_P(, Loading, testing::Values("parquet", "boost", "guava"), kNamed);
+
+TEST_P(Loading, WholeBytesLoadAndCutOnesAreRefused) {
+  const KeyList keys = mixed_keys(100, random_);
+  const std::string saved = filled(keys).filter().saved();
+  EXPECT_EQ(target_->load(saved, random_.seed())->answers(keys), std::vector<uint8_t>(100, 1));
+  EXPECT_EQ(target_->load(saved.substr(0, saved.size() - 1), random_.seed()), nullptr);
+}
+
+}  // namespace
+}  // namespace wilt
