@@ -2,9 +2,10 @@
 
 set(WILT_CONDA_PREFIX "" CACHE PATH "A conda environment with libparquet and libboost-headers")
 
-# wilt_adapter(NAME HEADER [LIBRARY...] [HINTS PREFIX]) makes lib/wilt/NAME.so from NAME.cpp.
+# wilt_adapter(NAME HEADER [LIBRARY...] [HINTS PREFIX] [SERVER]) makes the plugin
+# lib/wilt/NAME.so from NAME.cpp, or the pipe server lib/wilt/NAME.
 function(wilt_adapter name header)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "HINTS" "")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "SERVER" "HINTS" "")
   find_path(WILT_${name}_INCLUDE ${header} HINTS ${arg_HINTS} PATH_SUFFIXES include)
   set(found ${WILT_${name}_INCLUDE})
   foreach(library ${arg_UNPARSED_ARGUMENTS})
@@ -16,12 +17,20 @@ function(wilt_adapter name header)
     return()
   endif()
   list(POP_FRONT found include)
-  add_library(wilt_${name} MODULE ${name}.cpp)
-  target_include_directories(wilt_${name} PRIVATE ${WILT_INCLUDE_DIR})
+  if(arg_SERVER)
+    add_executable(wilt_${name} ${name}.cpp)
+    target_link_libraries(wilt_${name} PRIVATE wilt::targets)
+    # The library's own C++ runtime is found only at run time.
+    target_link_options(wilt_${name} PRIVATE LINKER:--allow-shlib-undefined LINKER:--as-needed)
+  else()
+    add_library(wilt_${name} MODULE ${name}.cpp)
+    target_include_directories(wilt_${name} PRIVATE ${WILT_INCLUDE_DIR})
+  endif()
   target_include_directories(wilt_${name} SYSTEM PRIVATE ${include})
   target_link_libraries(wilt_${name} PRIVATE ${found})
   set_target_properties(wilt_${name} PROPERTIES
-    OUTPUT_NAME ${name} PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${WILT_PARTS_DIR}
+    OUTPUT_NAME ${name} PREFIX ""
+    LIBRARY_OUTPUT_DIRECTORY ${WILT_PARTS_DIR} RUNTIME_OUTPUT_DIRECTORY ${WILT_PARTS_DIR}
     CXX_VISIBILITY_PRESET hidden INSTALL_RPATH_USE_LINK_PATH ON)
   add_dependencies(wilt_adapters wilt_${name})
   install(TARGETS wilt_${name} DESTINATION lib/wilt)
@@ -31,7 +40,7 @@ add_custom_target(wilt_adapters)
 wilt_adapter(rocksdb rocksdb/db.h rocksdb)
 wilt_adapter(leveldb leveldb/filter_policy.h leveldb)
 wilt_adapter(libbloom bloom.h bloom)
-wilt_adapter(parquet parquet/bloom_filter.h parquet arrow HINTS ${WILT_CONDA_PREFIX})
+wilt_adapter(parquet parquet/bloom_filter.h parquet arrow HINTS ${WILT_CONDA_PREFIX} SERVER)
 wilt_adapter(boost boost/bloom/filter.hpp HINTS ${WILT_CONDA_PREFIX})
 
 find_package(Java 11 QUIET COMPONENTS Development)

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <map>
 
 #include <dlfcn.h>
 
@@ -15,11 +14,8 @@
 namespace wilt {
 namespace {
 
-// Guava's adapter is a pipe server, and the others are plugins.
-bool is_java(const Library& library) { return library.name == "guava"; }
-
-std::string adapter_of(const Library& library) {
-  return parts_folder() / (library.name + (is_java(library) ? ".jar" : ".so"));
+std::filesystem::path adapter_of(const Library& library) {
+  return parts_folder() / library.adapter;
 }
 
 Error missing(const Library& library, const std::string& cause) {
@@ -27,22 +23,15 @@ Error missing(const Library& library, const std::string& cause) {
       fmt::format("{} is not available ({}): {}", library.name, cause, library.how_to_get));
 }
 
-// conda-forge's libraries need a newer C++ runtime than the one that wilt has loaded. In a
-// namespace of its own a plugin gets the runtime that it was linked with. A process can have only
-// a few namespaces, so each adapter is loaded once.
-Resolver load_adapter(const Library& library) {
-  static std::map<std::string, void*> loaded;
-  const std::string path = adapter_of(library);
-  void*& plugin = loaded[path];
-  if (plugin == nullptr) plugin = dlopen(path.c_str(), RTLD_NOW);
-  if (plugin == nullptr) plugin = dlmopen(LM_ID_NEWLM, path.c_str(), RTLD_NOW);
-  if (plugin == nullptr) throw missing(library, dlerror());
-  return reinterpret_cast<decltype(&wilt_resolve)>(dlsym(plugin, "wilt_resolve"));
-}
-
-// A small young generation stays in cache, and one collector thread leaves the cores to wilt.
-std::string java_command(const std::string& jar) {
-  return shell_command({"java", "-XX:+UseSerialGC", "-Xmn4m", "-XX:-UsePerfData", "-jar", jar});
+std::unique_ptr<Target> open_adapter(const std::filesystem::path& adapter) {
+  if (adapter.extension() == ".so") {
+    if (dlopen(adapter.c_str(), RTLD_NOW) == nullptr) throw Error(dlerror());
+    return open_plugin(adapter);
+  }
+  if (adapter.extension() != ".jar") return open_pipe(shell_command({adapter}));
+  // A small young generation stays in cache, and one collector thread leaves the cores to wilt.
+  return open_pipe(
+      shell_command({"java", "-XX:+UseSerialGC", "-Xmn4m", "-XX:-UsePerfData", "-jar", adapter}));
 }
 
 }  // namespace
@@ -56,12 +45,14 @@ const std::vector<Library>& libraries() {
                        package);
   };
   static const std::vector<Library> all = {
-      {"rocksdb", "512-bit blocks; a preview of XXH3, seed 0", debian("librocksdb-dev")},
-      {"leveldb", "classic; a 32-bit hash, constant seed", debian("libleveldb-dev")},
-      {"libbloom", "classic; MurmurHash2, constant seed", debian("libbloom-dev")},
-      {"parquet", "256-bit split blocks; XXH64, seed 0", conda("libparquet")},
-      {"boost", "512-bit blocks; boost::hash, no seed", conda("libboost-headers")},
-      {"guava", "classic; Murmur3-128, seed 0", debian("libguava-java default-jdk-headless")},
+      {"rocksdb", "512-bit blocks; a preview of XXH3, seed 0", debian("librocksdb-dev"),
+       "rocksdb.so"},
+      {"leveldb", "classic; a 32-bit hash, constant seed", debian("libleveldb-dev"), "leveldb.so"},
+      {"libbloom", "classic; MurmurHash2, constant seed", debian("libbloom-dev"), "libbloom.so"},
+      {"parquet", "256-bit split blocks; XXH64, seed 0", conda("libparquet"), "parquet"},
+      {"boost", "512-bit blocks; boost::hash, no seed", conda("libboost-headers"), "boost.so"},
+      {"guava", "classic; Murmur3-128, seed 0", debian("libguava-java default-jdk-headless"),
+       "guava.jar"},
   };
   return all;
 }
@@ -75,9 +66,8 @@ std::unique_ptr<Target> open_library(const std::string& name) {
     throw Error(fmt::format("unknown library '{}': `wilt targets` lists them", name));
   }
   if (!is_installed(*library)) throw missing(*library, "this wilt was built without it");
-  if (!is_java(*library)) return plugin_target(name, load_adapter(*library));
   try {
-    return open_pipe(java_command(adapter_of(*library)));
+    return open_adapter(adapter_of(*library));
   } catch (const Error& error) {
     throw missing(*library, error.what());
   }

@@ -13,6 +13,7 @@ struct Library {
   std::string name;
   std::string summary;     // layout and hash, in a few words
   std::string how_to_get;  // for when it is missing
+  std::string adapter;     // in lib/wilt: a plugin or a pipe server
 };
 
 const std::vector<Library>& libraries();

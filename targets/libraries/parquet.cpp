@@ -1,4 +1,5 @@
-// Parquet's split-block Bloom filter, from Apache Arrow, sized by Arrow's own rule.
+// Parquet's split-block Bloom filter, from Apache Arrow, sized by Arrow's own rule. It is a
+// pipe server, because conda-forge's Arrow needs a newer C++ runtime than wilt may have loaded.
 #include <stdexcept>
 
 #include <arrow/buffer.h>
@@ -7,6 +8,8 @@
 #include <parquet/properties.h>
 
 #include "wilt/targets/adapter.h"
+#include "wilt/targets/pipe/serve.h"
+#include "wilt/targets/plugin_target.h"
 
 namespace wilt {
 namespace {
@@ -61,4 +64,4 @@ class Parquet {
 }  // namespace
 }  // namespace wilt
 
-WILT_PLUGIN(wilt::Parquet)
+int main() { wilt::serve(*wilt::plugin_target("parquet", wilt::resolve<wilt::Parquet>)); }

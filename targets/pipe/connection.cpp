@@ -10,8 +10,6 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "numbers are sent as they lie in memory");
 
-// No UTF-8 text holds this byte, so a stray print cannot pass for a reply.
-constexpr char kReplyMark = '\xff';
 constexpr size_t kReplyHeader = 1 + sizeof(uint32_t);
 
 }  // namespace

@@ -21,13 +21,17 @@ struct Request {
   uint64_t keys;  // how many it involves
 };
 
+inline constexpr std::string_view kVersion = "wilt1";
 inline constexpr size_t kLongestBody = UINT32_MAX;
+
+// No UTF-8 text holds this byte, so a stray print cannot pass for a reply.
+inline constexpr char kReplyMark = '\xff';
 
 // `bytes` holds at least a T.
 template <class T>
 T number_at(std::string_view bytes) {
   T number;
-  std::memcpy(&number, bytes.data(), sizeof number);
+  std::memcpy(static_cast<void*>(&number), bytes.data(), sizeof number);
   return number;
 }
 

@@ -11,7 +11,6 @@ namespace wilt {
 namespace {
 
 Greeting read_greeting(Connection& server) {
-  constexpr std::string_view kVersion = "wilt1";
   constexpr size_t kLettersAt = kVersion.size() + 2 * sizeof(uint32_t);
   const std::string_view greeting = server.greeting();
   if (greeting.size() < kLettersAt || !greeting.starts_with(kVersion)) {

@@ -1,0 +1,98 @@
+#include "wilt/targets/pipe/serve.h"
+
+#include <cstdio>
+#include <map>
+
+#include "wilt/targets/pipe/pipe_instance.h"
+
+namespace wilt {
+namespace {
+
+class Server {
+ public:
+  explicit Server(Target& target) : target_(target) {}
+
+  // Returns nothing for a request that has no reply.
+  std::optional<std::string> answer(char letter, uint32_t number, std::string_view body) {
+    std::unique_ptr<Instance>& filter = filters_[number];
+    const auto seed = [body] { return Seed::known(number_at<Seed::Bytes>(body)); };
+    switch (letter) {
+      case kCreate.letter:
+        filter = target_.create(number_at<Setting>(body.substr(sizeof(Seed))), seed());
+        return std::string(1, filter != nullptr);
+      case kLoad.letter:
+        filter = target_.load(body.substr(sizeof(Seed)), seed());
+        return std::string(1, filter != nullptr);
+      case kInsert.letter:
+        return std::string(bytes_of(static_cast<uint32_t>(filter->insert(keys_in(body)))));
+      case kContains.letter: {
+        const std::vector<uint8_t> answers = filter->answers(keys_in(body));
+        return std::string(answers.begin(), answers.end());
+      }
+      case kSave.letter:
+        return filter->saved();
+      case kLocate.letter:
+        return locate(*filter, keys_in(body));
+      default:
+        filters_.erase(number);
+        return std::nullopt;
+    }
+  }
+
+ private:
+  Keys keys_in(std::string_view body) {
+    const size_t count = number_at<uint32_t>(body);
+    offsets_.assign(1, 4 + 4 * count);
+    for (size_t i = 1; i <= count; ++i) {
+      offsets_.push_back(offsets_.back() + number_at<uint32_t>(body.substr(4 * i)));
+    }
+    return {body.data(), offsets_.data(), count};
+  }
+
+  std::string locate(Instance& filter, Keys keys) {
+    filter.locate(keys, positions_);
+    std::string body;
+    for (size_t i = 0; i < positions_.size(); ++i) {
+      body += bytes_of(static_cast<uint32_t>(positions_[i].size()));
+      body.append(reinterpret_cast<const char*>(positions_[i].data()), positions_[i].size_bytes());
+    }
+    return body;
+  }
+
+  Target& target_;
+  std::map<uint32_t, std::unique_ptr<Instance>> filters_;
+  std::vector<size_t> offsets_;
+  Positions positions_;
+};
+
+void reply(std::string body) {
+  body.insert(0, bytes_of(static_cast<uint32_t>(body.size()))).insert(0, 1, kReplyMark);
+  std::fwrite(body.data(), 1, body.size(), stdout);
+}
+
+bool read(std::string& bytes, size_t size) {
+  bytes.resize(size);
+  return std::fread(bytes.data(), 1, size, stdin) == size;
+}
+
+}  // namespace
+
+void serve(Target& target) {
+  std::setvbuf(stdout, nullptr, _IONBF, 0);
+  const Traits& traits = target.traits();
+  std::string greeting(kVersion);
+  greeting.append(bytes_of(traits.promises)).append(bytes_of<uint32_t>(traits.key_size));
+  if (traits.saves) greeting += kSave.letter;
+  if (traits.loads) greeting += kLoad.letter;
+  if (traits.locates) greeting += kLocate.letter;
+  reply(greeting);
+
+  Server server(target);
+  std::string header, body;
+  while (read(header, 9) && read(body, number_at<uint32_t>(header.substr(5)))) {
+    auto answer = server.answer(header[0], number_at<uint32_t>(header.substr(1)), body);
+    if (answer) reply(std::move(*answer));
+  }
+}
+
+}  // namespace wilt
