@@ -56,6 +56,16 @@ class Keys {
     return {bytes_, offsets_ + first, count};
   }
 
+  // The same keys without their offsets, if all have one width: those are hashed faster.
+  Keys simplified() const {
+    if (offsets_ == nullptr || count_ == 0) return *this;
+    const size_t width = offsets_[1] - offsets_[0];
+    if (offsets_[count_] - offsets_[0] != width * count_) return *this;
+    size_t differences = 0;
+    for (size_t i = 0; i < count_; ++i) differences |= (offsets_[i + 1] - offsets_[i]) ^ width;
+    return differences == 0 ? fixed(bytes_ + offsets_[0], width, count_) : *this;
+  }
+
   const char* bytes() const { return bytes_; }
   const size_t* offsets() const { return offsets_; }  // null for keys of one width
   size_t width() const { return width_; }             // meaningful when offsets() is null

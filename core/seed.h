@@ -4,6 +4,8 @@
 #include <array>
 #include <cstdint>
 
+#include "wilt/core/words.h"
+
 namespace wilt {
 
 class Seed {
@@ -17,6 +19,11 @@ class Seed {
   static Seed known(const Bytes& bytes) { return Seed(bytes); }
 
   const Bytes& bytes() const { return bytes_; }
+
+  // Little-endian halves, 0 or 1; and their XOR, for hashes that take 64 bits.
+  uint64_t half(size_t which) const { return load_word(bytes_.data() + 8 * which); }
+  uint64_t folded() const { return half(0) ^ half(1); }
+
   bool operator==(const Seed&) const = default;
 
  private:
