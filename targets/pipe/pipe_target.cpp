@@ -5,6 +5,7 @@
 #include "wilt/targets/pipe/connection.h"
 #include "wilt/targets/pipe/pipe_instance.h"
 #include "wilt/targets/pipe/server_process.h"
+#include "wilt/targets/support/files.h"
 #include "wilt/targets/support/text.h"
 
 namespace wilt {
@@ -82,7 +83,11 @@ std::unique_ptr<Target> pipe_target(StartServer start) try {
 }
 
 std::unique_ptr<Target> open_pipe(const std::string& command) {
-  return pipe_target([command] { return start_server(command); });
+  // Lets a Python server import wilt_pipe, after any copy of its own.
+  const std::string script =
+      fmt::format("export PYTHONPATH=\"${{PYTHONPATH:+$PYTHONPATH:}}\"{}; {}",
+                  shell_command({parts_folder()}), command);
+  return pipe_target([script] { return start_server(script); });
 }
 
 }  // namespace wilt

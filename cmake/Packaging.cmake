@@ -1,0 +1,48 @@
+# What other projects see of wilt: through FetchContent, an install, or a Debian package.
+
+include(${CMAKE_CURRENT_LIST_DIR}/AddAudit.cmake)
+
+# The headers alone, which are all that a plugin needs. C sources are not held to C++20.
+add_library(wilt_plugin INTERFACE)
+add_library(wilt::plugin ALIAS wilt_plugin)
+set_target_properties(wilt_plugin PROPERTIES EXPORT_NAME plugin)
+target_include_directories(wilt_plugin INTERFACE
+  $<BUILD_INTERFACE:${WILT_INCLUDE_DIR}> $<INSTALL_INTERFACE:include>)
+target_compile_features(wilt_plugin INTERFACE cxx_std_20)
+install(TARGETS wilt_plugin EXPORT wiltTargets)
+
+if(TARGET wilt)
+  add_executable(wilt::wilt ALIAS wilt)
+  install(TARGETS wilt EXPORT wiltTargets DESTINATION bin)
+endif()
+
+foreach(folder core targets properties attacks audit fuzz)
+  if(TARGET wilt_${folder})
+    install(TARGETS wilt_${folder} EXPORT wiltTargets DESTINATION lib)
+    file(GLOB_RECURSE headers RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/${folder}/*.h)
+    foreach(header ${headers})
+      cmake_path(GET header PARENT_PATH parent)
+      install(FILES ${header} DESTINATION include/wilt/${parent})
+    endforeach()
+  endif()
+endforeach()
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(wiltConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(EXPORT wiltTargets NAMESPACE wilt:: DESTINATION lib/cmake/wilt)
+install(FILES cmake/wiltConfig.cmake cmake/AddAudit.cmake
+              ${PROJECT_BINARY_DIR}/wiltConfigVersion.cmake DESTINATION lib/cmake/wilt)
+install(FILES LICENSE DESTINATION share/doc/wilt RENAME copyright)
+install(DIRECTORY docs/ DESTINATION share/doc/wilt PATTERN __pycache__ EXCLUDE)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR DEB)
+  set(CPACK_PACKAGE_CONTACT "The wilt project")
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  # dpkg-shlibdeps adds the shared libraries. wilt::core needs Highway's package to link.
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS libhwy-dev)
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
+      "libfmt-dev, librapidcheck-dev, libgtest-dev, libguava-java, default-jre-headless")
+  include(CPack)
+endif()

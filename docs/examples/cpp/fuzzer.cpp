@@ -1,0 +1,5 @@
+#include <wilt/fuzz/fuzzer.h>
+
+#include "adapter.h"
+
+WILT_FUZZER(BloomAdapter)

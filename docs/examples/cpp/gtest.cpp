@@ -1,0 +1,5 @@
+#include <wilt/audit/gtest.h>
+
+#include "adapter.h"
+
+WILT_GTEST(Bloom, BloomAdapter)

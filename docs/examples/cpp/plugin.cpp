@@ -1,0 +1,3 @@
+#include "adapter.h"
+
+WILT_PLUGIN(BloomAdapter)
