@@ -2,8 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
-#include <string>
 #include <vector>
 
 #include "wilt/targets/support/random.h"
@@ -15,9 +13,20 @@ struct Layout {
   uint64_t bits = 0;        // in the bit array
   uint64_t block_bits = 0;  // 0 if a key's bits may lie anywhere
   unsigned probes = 0;
+
+  uint64_t blocks() const { return block_bits == 0 ? 0 : bits / block_bits; }
 };
 
 struct Fills {
+  Fills() = default;
+  explicit Fills(Layout of)
+      : layout(of), width(of.block_bits != 0 ? of.block_bits : 512), fills(of.bits / width) {}
+
+  // Counts one set bit, if it lies in a whole stretch.
+  void count(uint64_t position) {
+    if (position / width < fills.size()) ++fills[position / width];
+  }
+
   Layout layout;
   uint64_t width = 0;           // block_bits; or, without blocks, 512
   std::vector<uint32_t> fills;  // the bits set in each whole stretch of that width
