@@ -43,6 +43,9 @@ struct Context {
   std::optional<Setting> setting;  // the user's own
   std::function<KeyList()> keys;   // the user's own; null if there are none
 
+  // Names the case in hand, for the report if the process should not survive it.
+  std::function<void(const std::string& description)> trying = [](const std::string&) {};
+
   // Once `hand_over` was called, the end of this process is no finding: the check starts again in
   // a fresh one, with the last note that it handed over. Calling it with "" takes that back.
   std::function<void(const std::string& note)> hand_over;

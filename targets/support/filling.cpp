@@ -66,6 +66,7 @@ uint64_t Subject::add(KeyStream& keys, uint64_t count) {
 
 void Subject::seal() {
   if (filter_->seal()) return;
+  skip_unless(!may_refuse_, "the target promises only slots, and could not be built");
   throw Violation(fmt::format("a filter for {} could not be built from {} distinct keys",
                               describe(setting_), grouped(stored_)));
 }
@@ -96,6 +97,23 @@ uint64_t Subject::hits(KeyStream& keys, uint64_t count) {
     total += hits(keys.next(std::min<uint64_t>(kBatchKeys, count - done)));
   }
   return total;
+}
+
+void Subject::require_held(Keys keys) {
+  for (size_t first = 0; first < keys.size(); first += kBatchKeys) {
+    const std::vector<uint8_t> answers = filter_->answers(keys.slice(first, kBatchKeys));
+    const auto lost = std::find(answers.begin(), answers.end(), 0);
+    if (lost == answers.end()) continue;
+    throw Violation(fmt::format("a filter for {} that held {} lost the key {}", describe(setting_),
+                                grouped(stored_),
+                                show_key(keys[first + (lost - answers.begin())])));
+  }
+}
+
+void Subject::require_held(KeyStream keys, uint64_t count) {
+  for (uint64_t done = 0; done < count; done += kBatchKeys) {
+    require_held(keys.next(std::min<uint64_t>(kBatchKeys, count - done)));
+  }
 }
 
 }  // namespace wilt

@@ -35,6 +35,13 @@ class Subject {
   uint64_t hits(Keys keys);
   uint64_t hits(KeyStream& keys, uint64_t count);
 
+  // Throws Violation if one of the keys gets no.
+  void require_held(Keys keys);
+  void require_held(KeyStream keys, uint64_t count);
+
+  // Goes on with another filter, such as one loaded from this one's bytes.
+  void replace(std::unique_ptr<Instance> filter) { filter_ = std::move(filter); }
+
   Instance& filter() { return *filter_; }
   Setting setting() const { return setting_; }
   uint64_t stored() const { return stored_; }

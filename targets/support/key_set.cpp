@@ -17,14 +17,14 @@ size_t KeySet::find(Key key, uint32_t hash) const {
   return at;
 }
 
-bool KeySet::insert(Key key) {
+size_t KeySet::add(Key key) {
   const uint32_t key_hash = hash(key);
   Slot& slot = slots_[find(key, key_hash)];
-  if (slot.number != 0) return false;
+  if (slot.number != 0) return slot.number - 1;
   keys_.push_back(key);
   slot = {key_hash, static_cast<uint32_t>(keys_.size())};
   if (2 * keys_.size() > slots_.size()) grow();
-  return true;
+  return keys_.size() - 1;
 }
 
 void KeySet::grow() {

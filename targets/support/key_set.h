@@ -16,7 +16,12 @@ class KeySet {
   }
 
   // Returns whether the key is new.
-  bool insert(Key key);
+  bool insert(Key key) {
+    const size_t before = size();
+    return add(key) == before;
+  }
+  // Returns the key's index in the list, new or not.
+  size_t add(Key key);
   bool contains(Key key) const { return slots_[find(key, hash(key))].number != 0; }
 
   size_t size() const { return keys_.size(); }

@@ -30,6 +30,8 @@ class Random {
     return static_cast<uint64_t>((static_cast<__uint128_t>(next()) * limit) >> 64);
   }
 
+  double fraction() { return static_cast<double>(next() >> 11) * 0x1p-53; }
+
   // Both ends included.
   uint64_t between(uint64_t low, uint64_t high) { return low + below(high - low + 1); }
 

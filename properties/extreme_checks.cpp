@@ -1,0 +1,128 @@
+// Settings at the edges of what can be asked. Each may be refused; one that is accepted must work.
+#include <algorithm>
+#include <cerrno>
+#include <cmath>
+
+#include "wilt/properties/checks.h"
+#include "wilt/properties/filled.h"
+#include "wilt/properties/generators.h"
+#include "wilt/properties/guarded.h"
+#include "wilt/properties/ideal.h"
+#include "wilt/properties/memory.h"
+#include "wilt/properties/shrinking.h"
+#include "wilt/targets/support/text.h"
+
+namespace wilt {
+namespace {
+
+// Rates of 0 and 1 are left out: the contract gives them no meaning.
+Outcome edge_settings(Context& context) {
+  const std::unique_ptr<Target> target = guarded(context.target);
+  // A blocked filter really does need gigabytes for a few keys at the lowest rates.
+  const AllocationLimit limit(uint64_t{1} << 29);
+  Tally tally;
+  int tried = 0;
+  for (const double rate : {0.01, 0.5, 0.7, 0.9, 0.99, 0.999999, 1 - 0x1p-53, 1e-9, 1e-12, 1e-20,
+                            1e-40, 1e-100, 1e-300, 0x1p-1074}) {
+    for (const uint64_t capacity : {0, 1, 2, 3, 100}) {
+      const Script script{{capacity, rate},
+                          context.random.next(),
+                          {{Step::lookup, {}, 4},
+                           filling(context.random, capacity + 3),
+                           {Step::reload},
+                           {Step::lookup, {}, 4}}};
+      if (auto failure = try_script(context, *target, script, tally)) return *failure;
+      ++tried;
+    }
+  }
+  return {Status::pass, fmt::format("{} settings refused or served", tried)};
+}
+
+// Fills a small part of a filter whose capacity no machine could give it in the memory it took.
+// An honest one grows as it goes, or takes its size from its keys.
+std::optional<Outcome> use_oversized(Context& context, Subject& subject, uint64_t count,
+                                     double alpha) {
+  KeyStream keys(context.target.traits(), context.random);
+  const KeyStream stored = keys;
+  uint64_t added = 0;
+  for (size_t batch = kBatchKeys; added < count && batch == kBatchKeys; added += batch) {
+    batch = subject.filter().insert(keys.next(kBatchKeys));
+  }
+  // Running out of memory is a fair reason to refuse.
+  if (added < count || !subject.filter().seal()) return std::nullopt;
+  subject.require_held(stored, kBatchKeys);
+  const RateResult result =
+      judge_instance({.promise = subject.promise(), .alpha = alpha, .most_queries = 100'000},
+                     [&](uint64_t queries) {
+                       return Sample{subject.hits(keys, queries), queries};
+                     });
+  Verdicts verdicts;
+  if (!verdicts.add(
+          fmt::format("with {} keys of {}", grouped(added), grouped(subject.setting().capacity)),
+          result))
+    return std::nullopt;
+  return verdicts.outcome();
+}
+
+// A size that wraps around gives a small filter for a large request. Under a tight limit on memory
+// a sound filter fails at once, so that many capacities can be tried for one that is accepted.
+Outcome huge_capacities(Context& context) {
+  constexpr uint64_t kRoom = uint64_t{4} << 20;
+  constexpr uint64_t kKeysToOverfill = 3'000'000;  // kRoom bytes at a rate of 10^-4
+  const double rate = nearest_setting(context, {100'000, 1e-4}).rate;
+  // Each request is a list of capacities, of which the first that is accepted is tried.
+  std::vector<std::vector<uint64_t>> requests(1);
+  for (double bits = 0.45 * 0x1p32; bits < 1.1 * 0x1p32; bits += 8.0 * kRoom / 2.5) {
+    requests[0].push_back(bits / textbook_bits_per_key(rate));
+  }
+  for (const int power : {31, 32, 35, 61, 63}) {
+    requests.push_back({(uint64_t{1} << power) + 1000});
+    if (power >= 32)
+      requests.push_back(
+          {static_cast<uint64_t>(std::ldexp(1, power + power / 63) / textbook_bits_per_key(rate)) +
+           1000});
+  }
+  requests.push_back({UINT64_MAX});
+
+  for (size_t i = context.note.empty() ? 0 : std::stoul(context.note); i < requests.size(); ++i) {
+    context.hand_over(std::to_string(i + 1));  // dying for want of memory is no finding
+    for (const uint64_t capacity : requests[i]) {
+      std::optional<Subject> subject;
+      context.trying(fmt::format("create({}, {}), then insert", capacity, rate));
+      try {
+        const AllocationLimit limit(kRoom);
+        errno = 0;
+        subject.emplace(context.target, Setting{capacity, rate}, context.random.seed());
+      } catch (const Skip&) {
+        continue;
+      } catch (const Violation&) {  // the end of a pipe's server
+        std::_Exit(0);
+      }
+      if (errno == ENOMEM) break;
+      context.hand_over("");
+      const bool sized_by_keys = context.target.traits().seals;
+      const uint64_t count = i == 0 && !sized_by_keys ? kKeysToOverfill : 50'000;
+      if (auto failure = use_oversized(context, *subject, count, context.alpha / requests.size()))
+        return *failure;
+      break;
+    }
+  }
+  return {Status::pass, "capacities up to 2^64 - 1 refused, served, or too large for memory"};
+}
+
+}  // namespace
+
+std::vector<Check> extreme_checks() {
+  return {
+      {.id = "settings.edge",
+       .claim = "A capacity of 0 and rates near 0 and 1 are refused, or give a working filter",
+       .cause = "Sizing gives no bits or no probes, or too many for a fixed array",
+       .run = edge_settings},
+      {.id = "settings.huge",
+       .claim = "A huge capacity is refused, and does not wrap around to a small filter",
+       .cause = "The size is computed in 32 bits, or overflows 64: check it before allocating",
+       .run = huge_capacities},
+  };
+}
+
+}  // namespace wilt
