@@ -84,7 +84,7 @@ std::optional<Outcome> try_script(Context& context, Target& target, const Script
   uint64_t inserts = 0, attempts = 0;
   try {
     rc::shrinkable::findLocalMin(
-        rc::shrinkable::shrinkRecur(script, smaller_scripts), [&](const Script& candidate) {
+        rc::shrinkable::shrinkRecur(script, &smaller_scripts), [&](const Script& candidate) {
           inserts += inserts_in(candidate);
           skip_unless(inserts < kShrinkingInserts && ++attempts < kShrinkingAttempts, "");
           return fails(candidate);
