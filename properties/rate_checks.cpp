@@ -47,9 +47,14 @@ Outcome small(Context& context) {
 // must hold all the way, and a filter that uses too few of its bits breaks it early.
 Outcome huge(Context& context) {
   const double rate = nearest_setting(context, {1'000'000, 1e-7}).rate;
-  const Setting setting{static_cast<uint64_t>(1.25 * 0x1p32 / textbook_bits_per_key(rate)), rate};
   skip_unless(!context.target.traits().seals,
               "a build-once filter of 2^32 bits needs more memory than --deep takes");
+  // A filter that stops at 2^32 or 2^31 bits is tried where a modulus is most biased.
+  Setting setting;
+  for (const double bits : {1.25 * 0x1p32, 0.7 * 0x1p32, 0.7 * 0x1p31}) {
+    setting = {static_cast<uint64_t>(bits / textbook_bits_per_key(rate)), rate};
+    if (accepts(context.target, setting)) break;
+  }
   context.trying(fmt::format("fill a filter for {}", describe(setting)));
   Trial trial = start_trial(context, setting, 0);
   constexpr int kStages = 8;
@@ -109,7 +114,7 @@ std::vector<Check> rate_checks() {
        .run = over({{50, 1e-5}, {1000, 1e-6}, {10'000'000, 1e-7}}),
        .deep = true},
       {.id = "rate.huge",
-       .claim = "A filter of more than 2^32 bits keeps its keys and its rate",
+       .claim = "A filter past 2^32 bits, or as near as it goes, keeps its keys and its rate",
        .cause = "An index or a hash is cut to 31 or 32 bits, or reduced with a bias",
        .run = huge,
        .deep = true},

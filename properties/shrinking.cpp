@@ -1,5 +1,7 @@
 #include "wilt/properties/shrinking.h"
 
+#include <chrono>
+
 #include <malloc.h>
 #include <rapidcheck/Shrinkable.h>
 #include <rapidcheck/seq/Create.h>
@@ -79,7 +81,10 @@ std::optional<Outcome> try_script(Context& context, Target& target, const Script
       return true;
     }
   };
+  const auto start = std::chrono::steady_clock::now();
   if (!fails(script)) return std::nullopt;
+  // Such as a server that stalled: each further attempt would cost as much.
+  if (std::chrono::steady_clock::now() - start > std::chrono::seconds(5)) return failure;
 
   uint64_t inserts = 0, attempts = 0;
   try {

@@ -28,6 +28,7 @@ class ForwardingInstance : public Instance {
 
  protected:
   Instance& inner() { return *inner_; }
+  void destroy_inner() { inner_.reset(); }
 
  private:
   std::unique_ptr<Instance> inner_;

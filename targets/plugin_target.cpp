@@ -123,6 +123,8 @@ class PluginTarget final : public Target {
                .key_size = c_.key_size != nullptr ? c_.key_size() : 0,
                .batch_inserts = c_.insert_batch != nullptr,
                .batch_lookups = c_.contains_batch != nullptr,
+               .loops_inserts = c_.insert_batch == nullptr,
+               .loops_lookups = c_.contains_batch == nullptr,
                .seals = c_.seal != nullptr,
                .removes = c_.remove != nullptr,
                .clears = c_.clear != nullptr,

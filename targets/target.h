@@ -27,6 +27,7 @@ struct Traits {
   uint32_t promises = 0;                              // the WILT_ flags
   size_t key_size = 0;                                // 0: any
   bool batch_inserts = false, batch_lookups = false;  // as code apart from the single calls
+  bool loops_inserts = false, loops_lookups = false;  // a batch is a loop of single calls
   bool seals = false, removes = false, clears = false, saves = false, loads = false;
   bool merges = false, locates = false, crafts = false;
   bool reentrant = false;  // separate instances may be used from separate threads

@@ -64,7 +64,7 @@ struct Check {
   Threat threat = Threat::none;  // the weakest under which it runs
   Role role = Role::other;
   bool deep = false;     // runs only under --deep
-  bool untimed = false;  // a slow target gets more time, where other checks are skipped
+  bool untimed = false;  // a slow target gets far more time, where other checks are skipped
 };
 
 }  // namespace wilt
