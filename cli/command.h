@@ -46,6 +46,7 @@ Option run_seed_option(uint64_t& run_seed);  // also sets it to a fresh value, a
 bool use_colour();
 
 Command targets_command();
+Command checks_command();
 Command audit_command();
 Command attack_command();
 Command demo_command();

@@ -1,0 +1,102 @@
+// Parses the command line, and turns every error into one line and exit status 2.
+#include <cstdio>
+
+#include <CLI/CLI.hpp>
+
+#include "wilt/audit/child.h"
+#include "wilt/cli/command.h"
+#include "wilt/targets/catalog.h"
+#include "wilt/targets/support/errors.h"
+#include "wilt/targets/support/text.h"
+
+namespace wilt {
+namespace {
+
+void add_option(CLI::App& app, const Option& option) {
+  const auto set = [&option](const std::string& value) {
+    try {
+      option.set(value);
+    } catch (const Error& error) {
+      if (!option.name.starts_with('-')) throw;
+      throw Error(fmt::format("{} {}: {}", option.name, value, error.what()));
+    }
+  };
+  if (option.name.starts_with('-') && option.value.empty()) {
+    app.add_flag_callback(
+        option.name, [set] { set(""); }, option.help);
+  } else if (option.use == Option::repeated) {
+    const auto set_each = [set](const std::vector<std::string>& values) {
+      std::for_each(values.begin(), values.end(), set);
+    };
+    app.add_option_function<std::vector<std::string>>(option.name, set_each, option.help)
+        ->option_text(option.value + ",...")
+        ->delimiter(',')
+        ->allow_extra_args(false);
+  } else {
+    app.add_option_function<std::string>(option.name, set, option.help)
+        ->option_text(option.value.empty() ? " " : option.value)
+        ->required(option.use == Option::required);
+  }
+}
+
+int run(int argc, char** argv) {
+  const std::vector<Command> commands = {
+    targets_command(),
+    checks_command(),
+    audit_command(),
+#if __has_include("wilt/cli/attack.cpp")
+    attack_command(),
+#endif
+#if __has_include("wilt/cli/demo.cpp")
+    demo_command(),
+#endif
+#if __has_include("wilt/cli/fuzz.cpp")
+    fuzz_command(),
+#endif
+#if __has_include("wilt/cli/size.cpp")
+    size_command(),
+#endif
+#if __has_include("wilt/cli/measure.cpp")
+    measure_command(),
+#endif
+  };
+  CLI::App app("Tests whether an approximate-membership filter keeps its promises.", "wilt");
+  app.set_version_flag("--version", "wilt " WILT_VERSION);
+  app.footer(
+      "Exit status: 0 nothing found, 1 findings, 2 could not run.\n`wilt COMMAND --help` has "
+      "examples.");
+  app.require_subcommand(0, 1);
+  for (const Command& command : commands) {
+    CLI::App* sub =
+        app.add_subcommand(command.name, command.summary)->footer("Examples:\n" + command.examples);
+    for (const Option& option : command.options) add_option(*sub, option);
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() == 0) return app.exit(error);
+    const auto chosen = app.get_subcommands();
+    throw Error(fmt::format("{}: see `wilt {}--help`", error.what(),
+                            chosen.empty() ? "" : chosen[0]->get_name() + ' '));
+  }
+  for (const Command& command : commands) {
+    if (app.got_subcommand(command.name)) return command.run();
+  }
+  std::fputs(app.help().c_str(), stderr);
+  return 2;
+}
+
+}  // namespace
+}  // namespace wilt
+
+int main(int argc, char** argv) {
+  if (const auto target = wilt::requested_target())
+    wilt::serve_check([&] { return wilt::open_target(*target); });
+  try {
+    return wilt::run(argc, argv);
+  } catch (const std::exception& error) {
+    std::fflush(stdout);
+    fmt::print(stderr, "wilt: {}\n", wilt::printable(error.what()));
+    return 2;
+  }
+}
