@@ -7,8 +7,8 @@
 
 #include "wilt/audit/isolation.h"
 #include "wilt/audit/watch.h"
+#include "wilt/core/parallel.h"
 #include "wilt/targets/support/key_file.h"
-#include "wilt/targets/support/parallel.h"
 #include "wilt/targets/support/text.h"
 
 namespace wilt {

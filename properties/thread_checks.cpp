@@ -4,9 +4,9 @@
 
 #include <sched.h>
 
+#include "wilt/core/parallel.h"
 #include "wilt/properties/checks.h"
 #include "wilt/properties/filled.h"
-#include "wilt/targets/support/parallel.h"
 #include "wilt/targets/support/text.h"
 
 namespace wilt {

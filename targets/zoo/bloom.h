@@ -6,12 +6,13 @@
 #include <cstring>
 #include <stdexcept>
 
+#include "wilt/core/hashes/siphash.h"
 #include "wilt/targets/adapter.h"
 #include "wilt/targets/support/random.h"
 
 namespace wilt::specimens {
 
-uint64_t siphash(Key key, const Seed& seed);
+inline uint64_t siphash(Key key, const Seed& seed) { return SipHash(seed)(key); }
 
 inline void refuse_unless(bool acceptable) {
   if (!acceptable) throw std::invalid_argument("refused");

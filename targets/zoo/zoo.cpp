@@ -1,19 +1,8 @@
 #include "wilt/targets/zoo/zoo.h"
 
-#include <sodium.h>
-
-#include "wilt/targets/zoo/bloom.h"
 #include "wilt/targets/zoo/lists.h"
 
 namespace wilt {
-
-uint64_t specimens::siphash(Key key, const Seed& seed) {
-  uint64_t hash;
-  crypto_shorthash_siphash24(reinterpret_cast<unsigned char*>(&hash),
-                             reinterpret_cast<const unsigned char*>(key.data()), key.size(),
-                             seed.bytes().data());
-  return hash;
-}
 
 const std::vector<Specimen>& zoo() {
   static const std::vector<Specimen> all = [] {
