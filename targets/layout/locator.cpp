@@ -6,7 +6,7 @@
 #include "wilt/targets/layout/bit_set.h"
 #include "wilt/targets/layout/placement.h"
 #include "wilt/targets/support/filling.h"
-#include "wilt/targets/support/parallel.h"
+#include "wilt/core/parallel.h"
 
 namespace wilt {
 namespace {
