@@ -9,3 +9,13 @@ if(Java_FOUND)
   add_dependencies(pipe_tests exact_set)
   target_compile_definitions(pipe_tests PRIVATE JAR="${CMAKE_CURRENT_BINARY_DIR}/exact_set.jar")
 endif()
+
+# A benchmark, built on request.
+if(TARGET wilt_guava)
+  add_executable(pipe_cost EXCLUDE_FROM_ALL cost.cpp)
+  target_link_libraries(pipe_cost PRIVATE wilt::targets)
+  add_dependencies(pipe_cost wilt_guava)
+  set_target_properties(pipe_cost PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${WILT_BIN_DIR})
+  target_compile_definitions(pipe_cost PRIVATE
+    DIRECT="java -XX:+UseSerialGC -Xmn4m -cp ${WILT_GUAVA_JAR} ${CMAKE_CURRENT_SOURCE_DIR}/Direct.java")
+endif()

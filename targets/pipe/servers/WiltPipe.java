@@ -1,6 +1,7 @@
 import java.io.*;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -44,7 +45,7 @@ public abstract class WiltPipe<F> {
     }
     reply(buffer(13 + letters.length()).put("wilt1".getBytes()).putInt(promises()).putInt(keySize())
         .put(letters.toString().getBytes()).array());
-    InputStream requests = new BufferedInputStream(new FileInputStream(FileDescriptor.in), 1 << 12);
+    InputStream requests = new FileInputStream(FileDescriptor.in);
     ByteBuffer header = buffer(9), body = buffer(0);
     while (requests.readNBytes(header.array(), 0, 9) == 9) {
       int number = header.getInt(1), size = header.getInt(5);
@@ -59,15 +60,15 @@ public abstract class WiltPipe<F> {
     F it = filters.get(number);
     switch (letter) {
       case 'c': case 'l': return flag(make(letter, number, take(body, 16), body));
-      case 'i': return buffer(4).putInt(insertAll(it, body)).array();
-      case 'q': return askAll(it, body);
+      case 'i': return buffer(4).putInt(insertAll(it, new Batch(body))).array();
+      case 'q': return askAll(it, new Batch(body));
       case 'p': return buffer(8).putDouble(rate(it)).array();
       case 'b': return flag(seal(it));
       case 'r': return flag(remove(it, rest(body)));
       case 'z': clear(it); return new byte[0];
       case 's': return save(it);
       case 'm': return flag(merge(it, filters.get(body.getInt())));
-      case 'w': return locateAll(it, body);
+      case 'w': return locateAll(it, new Batch(body));
       case 'k': return craft(it, body.getLong(), body.getLong(), rest(body));
       default: throw new IOException("unknown operation " + (char) letter);
     }
@@ -82,22 +83,22 @@ public abstract class WiltPipe<F> {
     }
   }
 
-  private int insertAll(F filter, ByteBuffer batch) {
-    int count = startBatch(batch), stored = 0;
-    while (stored < count && insert(filter, key(batch, stored))) stored++;
+  private int insertAll(F filter, Batch keys) {
+    int stored = 0;
+    while (stored < keys.count && insert(filter, keys.next())) stored++;
     return stored;
   }
 
-  private byte[] askAll(F filter, ByteBuffer batch) {
-    byte[] answers = new byte[startBatch(batch)];
-    for (int i = 0; i < answers.length; i++) answers[i] = (byte) (contains(filter, key(batch, i)) ? 1 : 0);
+  private byte[] askAll(F filter, Batch keys) {
+    byte[] answers = new byte[keys.count];
+    for (int i = 0; i < answers.length; i++) answers[i] = (byte) (contains(filter, keys.next()) ? 1 : 0);
     return answers;
   }
 
-  private byte[] locateAll(F filter, ByteBuffer batch) {
+  private byte[] locateAll(F filter, Batch keys) {
     ByteArrayOutputStream all = new ByteArrayOutputStream();
-    for (int i = 0, count = startBatch(batch); i < count; i++) {
-      long[] bits = locate(filter, key(batch, i));
+    for (int i = 0; i < keys.count; i++) {
+      long[] bits = locate(filter, keys.next());
       ByteBuffer one = buffer(4 + 8 * bits.length).putInt(bits.length);
       for (long bit : bits) one.putLong(bit);
       all.writeBytes(one.array());
@@ -111,9 +112,6 @@ public abstract class WiltPipe<F> {
     replies.flush();
   }
 
-  /** Moves to the first key, and returns the number of keys. */
-  private static int startBatch(ByteBuffer batch) { return batch.position(4 + 4 * batch.getInt(0)).getInt(0); }
-  private static byte[] key(ByteBuffer batch, int i) { return take(batch, batch.getInt(4 + 4 * i)); }
   private static byte[] rest(ByteBuffer body) { return take(body, body.remaining()); }
   private static byte[] flag(boolean done) { return new byte[] {(byte) (done ? 1 : 0)}; }
   private static ByteBuffer buffer(int size) { return ByteBuffer.allocate(size).order(ByteOrder.LITTLE_ENDIAN); }
@@ -122,5 +120,14 @@ public abstract class WiltPipe<F> {
     byte[] bytes = new byte[size];
     body.get(bytes);
     return bytes;
+  }
+
+  private static final class Batch {
+    final ByteBuffer body;
+    final int count;
+    int sizeAt, keyAt;
+
+    Batch(ByteBuffer body) { this.body = body; count = body.getInt(0); keyAt = 4 + 4 * count; }
+    byte[] next() { return Arrays.copyOfRange(body.array(), keyAt, keyAt += body.getInt(sizeAt += 4)); }
   }
 }
