@@ -39,10 +39,11 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR DEB)
   set(CPACK_PACKAGE_CONTACT "The wilt project")
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_INSTALL_CMAKE_PROJECTS ${PROJECT_BINARY_DIR} wilt Unspecified /)
   # dpkg-shlibdeps adds the shared libraries. wilt::core needs Highway's package to link.
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS libhwy-dev)
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-      "libfmt-dev, librapidcheck-dev, libgtest-dev, libguava-java, default-jre-headless")
+      "libfmt-dev, librapidcheck-dev, libmurmurhash-dev, libguava-java, default-jre-headless")
   include(CPack)
 endif()

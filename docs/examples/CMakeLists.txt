@@ -28,8 +28,3 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   target_link_libraries(cpp_fuzzer PRIVATE wilt::fuzz -fsanitize=fuzzer,address,undefined)
   add_test(NAME cpp_fuzzer COMMAND cpp_fuzzer -runs=2000 -seed=1)
 endif()
-
-# wilt's own filter.
-add_executable(library library/main.cpp)
-target_link_libraries(library PRIVATE wilt::core)
-add_test(NAME library COMMAND library)

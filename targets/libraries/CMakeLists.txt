@@ -33,7 +33,11 @@ function(wilt_adapter name header)
     LIBRARY_OUTPUT_DIRECTORY ${WILT_PARTS_DIR} RUNTIME_OUTPUT_DIRECTORY ${WILT_PARTS_DIR}
     CXX_VISIBILITY_PRESET hidden INSTALL_RPATH_USE_LINK_PATH ON)
   add_dependencies(wilt_adapters wilt_${name})
-  install(TARGETS wilt_${name} DESTINATION lib/wilt)
+  # A Debian package cannot depend on a conda environment, so it leaves that component out.
+  if(arg_HINTS AND found)
+    set(component COMPONENT conda)
+  endif()
+  install(TARGETS wilt_${name} DESTINATION lib/wilt ${component})
 endfunction()
 
 add_custom_target(wilt_adapters)

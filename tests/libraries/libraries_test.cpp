@@ -6,6 +6,8 @@
 
 #include <gtest/gtest.h>
 
+#include "wilt/core/filter.h"
+#include "wilt/core/hashes/xxhash.h"
 #include "wilt/targets/support/filling.h"
 
 namespace wilt {
@@ -78,6 +80,22 @@ TEST_P(Saving, LocatedBitsAreTheLibrarysBytes) {
     std::string modelled(saved.size(), '\0');
     for (const uint64_t bit : bits_of(subject.filter(), keys)) modelled.at(bit / 8) |= 1 << bit % 8;
     EXPECT_TRUE(modelled == saved) << count << " keys";
+  }
+}
+
+using Arrow = OneLibrary;
+INSTANTIATE_TEST_SUITE_P(, Arrow, testing::Values("parquet"), kNamed);
+
+TEST_P(Arrow, TheCoresSplitBlockHasTheSameBytes) {
+  for (const size_t count : {1, 30, 1000, 50'000}) {
+    const KeyList keys = mixed_keys(count, random_);
+    const std::string saved = filled(keys).filter().saved();
+    const size_t blocks = saved.size() / 32;
+    Filter<weak::Xxh64> ours(Shape{Design::split_block, count, blocks, 256, 8}, Seed::known({}));
+    ours.insert(keys);
+    const auto bytes = ours.table().bytes();
+    ASSERT_EQ(bytes.size(), 32 * blocks);
+    EXPECT_TRUE(saved.ends_with(std::string(bytes.begin(), bytes.end()))) << count << " keys";
   }
 }
 
