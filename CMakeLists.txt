@@ -6,7 +6,9 @@ option(BUILD_TESTING "Build wilt's own tests" ${PROJECT_IS_TOP_LEVEL})
 option(WILT_CORE_ONLY "Build only the filter library, wilt::core" OFF)
 option(WILT_WERROR "Treat warnings as errors" OFF)
 
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  include(cmake/Subproject.cmake)
+elseif(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
@@ -26,4 +28,4 @@ if(BUILD_TESTING AND PROJECT_IS_TOP_LEVEL)
   add_subdirectory(tests)
 endif()
 
-include(cmake/Packaging.cmake OPTIONAL)
+include(cmake/Packaging.cmake)

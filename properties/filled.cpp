@@ -93,7 +93,7 @@ Outcome judge_settings(Context& context, const std::vector<Setting>& settings,
     judged.push_back(setting);
     const RateResult result =
         judge_setting(context, setting, context.alpha / settings.size(), make);
-    if (verdicts.add(fmt::format("for {} keys", grouped(setting.capacity)), result,
+    if (verdicts.add(fmt::format("at a capacity of {}", grouped(setting.capacity)), result,
                      fmt::format("each from create({}, {})", setting.capacity, setting.rate))) {
       break;
     }

@@ -26,7 +26,7 @@ Outcome setting_holds(Context& context) {
   const Setting setting = own_setting(context);
   fill_and_verify(context, setting);
   Verdicts verdicts;
-  verdicts.add(fmt::format("for {} keys", grouped(setting.capacity)),
+  verdicts.add(fmt::format("at a capacity of {}", grouped(setting.capacity)),
                judge_setting(context, setting, context.alpha));
   return verdicts.outcome();
 }

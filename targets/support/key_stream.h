@@ -10,7 +10,7 @@
 namespace wilt {
 
 // Enough keys to hide the cost of a call, and few enough to stay in cache.
-inline constexpr size_t kBatchKeys = 4096;
+inline constexpr size_t kBatchKeys = 8192;
 
 // A copy gives the same keys again. Keys from different streams can coincide if they are under
 // 8 bytes wide, so stored and absent keys should come from one stream.

@@ -178,7 +178,7 @@ class Xor {
 };
 
 // A chain of Bloom filters, each twice as large as the last and with half its rate.
-template <bool kTightens = true, bool kSkipsRepeats = true>
+template <bool kTightens = true>
 class Growing {
  public:
   static constexpr uint32_t promises = WILT_KEYED | WILT_GROWS;
@@ -191,7 +191,7 @@ class Growing {
   }
 
   void insert(Key key) {
-    if (kSkipsRepeats && contains(key)) return;
+    if (contains(key)) return;
     if (held_++ == capacity_) {
       held_ = 1;
       rate_ = kTightens ? std::max(rate_ / 2, 1e-300) : rate_;

@@ -95,6 +95,11 @@ struct StartsDirty : Variant<StartsDirty> {
   }
 };
 
+struct RepeatsFill : Variant<RepeatsFill> {
+  using Variant::Variant;
+  void insert(Key key) { Bloom::insert(contains(key) ? std::string(key) + '+' : key); }
+};
+
 struct MergeSmears : Variant<MergeSmears> {
   using Variant::Variant;
   bool merge(const MergeSmears& from) {
@@ -130,7 +135,7 @@ std::vector<Specimen> rate_bugs() {
       {"skewed-blocks", resolve<Bloom<SkewedBlocks>>,
        "one block in eight takes its neighbour's keys", "load.blocks"},
       {"starts-dirty", resolve<StartsDirty>, "a new filter's memory is not zero", "rate.part-full"},
-      {"repeats-fill", resolve<Growing<false, false>>, "repeats open new stages",
+      {"repeats-fill", resolve<RepeatsFill>, "a repeat is recorded as a second key",
        "rate.after-repeats"},
       {"clears-an-eighth", resolve<ClearsAnEighth>, "clear counts words as bytes",
        "rate.after-clear"},

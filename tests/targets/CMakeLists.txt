@@ -1,0 +1,1 @@
+wilt_tests(targets wilt::targets GTest::gmock)
