@@ -30,8 +30,9 @@ std::unique_ptr<Target> open_adapter(const std::filesystem::path& adapter) {
   }
   if (adapter.extension() != ".jar") return open_pipe(shell_command({adapter}));
   // A small young generation stays in cache, and one collector thread leaves the cores to wilt.
-  return open_pipe(
-      shell_command({"java", "-XX:+UseSerialGC", "-Xmn4m", "-XX:-UsePerfData", "-jar", adapter}));
+  // The limit makes an absurd allocation fail at once.
+  return open_pipe(shell_command(
+      {"java", "-XX:+UseSerialGC", "-Xmn4m", "-Xmx2g", "-XX:-UsePerfData", "-jar", adapter}));
 }
 
 }  // namespace

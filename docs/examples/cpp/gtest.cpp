@@ -2,4 +2,4 @@
 
 #include "adapter.h"
 
-WILT_GTEST(Bloom, BloomAdapter)
+WILT_GTEST(Bloom, BloomAdapter, .threat = wilt::Threat::none)

@@ -78,7 +78,10 @@ public abstract class WiltPipe<F> {
     try {
       F made = letter == 'c' ? create(body.getLong(), body.getDouble(), seed) : load(rest(body), seed);
       return made != null && filters.put(number, made) == null;
-    } catch (IllegalArgumentException | OutOfMemoryError refused) {
+    } catch (IllegalArgumentException refused) {
+      return false;
+    } catch (OutOfMemoryError tooLarge) {
+      if (letter == 'l') throw tooLarge; // saved bytes must not be able to ask for that much
       return false;
     }
   }

@@ -45,7 +45,7 @@ def serve(kind: Any) -> None:
     def make(number: int, maker: Callable[..., Any], *arguments: object) -> bytes:
         try:
             filters[number] = maker(*arguments)
-        except (ValueError, MemoryError):
+        except (ValueError, OverflowError, MemoryError):
             return b"\0"
         return b"\1"
 
