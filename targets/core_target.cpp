@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "wilt/core/filter.h"
 #include "wilt/core/hashes/list.h"
 #include "wilt/core/sealed.h"
@@ -189,6 +191,11 @@ std::vector<std::string> core_hash_names() {
   std::vector<std::string> names;
   for_each_hash([&]<class Hash>(std::type_identity<Hash>) { names.emplace_back(Hash::name); });
   return names;
+}
+
+Design parse_design(const std::string& name) {
+  if (const auto design = design_named(name)) return *design;
+  throw Error(fmt::format("choose one of {}", fmt::join(core_design_names(), ", ")));
 }
 
 std::unique_ptr<Target> core_target(std::string_view design, std::string_view hash,

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "wilt/core/shape.h"
 #include "wilt/targets/target.h"
 
 namespace wilt {
@@ -21,6 +22,9 @@ struct CoreOverrides {
 
 std::vector<std::string> core_design_names();
 std::vector<std::string> core_hash_names();  // the default first
+
+// Throws Error, which lists the names.
+Design parse_design(const std::string& name);
 
 // Both names come from the lists above. Throws Error for overrides that the design cannot take.
 std::unique_ptr<Target> core_target(std::string_view design, std::string_view hash,

@@ -1,0 +1,239 @@
+// wilt_bench [FILE [peer|keys|build]]: the core's speed beside its peers, as docs/speed.md's
+// tables.
+#include <fstream>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+#include <sched.h>
+
+#include "wilt/core/filter.h"
+#include "wilt/core/hashes/aes.h"
+#include "wilt/core/sealed.h"
+#include "wilt/targets/catalog.h"
+#include "wilt/targets/support/errors.h"
+#include "wilt/targets/support/files.h"
+#include "wilt/targets/support/text.h"
+#include "wilt/tests/bench/timing.h"
+
+namespace wilt::bench {
+
+#ifndef WILT_HAS_BOOST_BLOOM
+const Maker kBoostKeyed{}, kBoostBlock{}, kBoostMultiblock32{}, kBoostMultiblock64{},
+    kBoostKeyedStrings{}, kBoostStrings{};
+#endif
+
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+void add_table(Json& result, const std::string& name, const std::vector<std::string>& columns,
+               const std::string& rows) {
+  std::string table = fmt::format("| {} |\n|", fmt::join(columns, " | "));
+  for (size_t i = 0; i < columns.size(); ++i) table += i == 0 ? "---|" : "--:|";
+  table += "\n" + rows;
+  fmt::print("\n{}\n\n{}", name, table);
+  std::fflush(stdout);
+  result["tables"][name] = table;
+}
+
+// What Boost.Bloom does to an integer: one wide multiplication, folded.
+struct CheapHash {
+  static constexpr std::string_view name = "cheap";
+  explicit CheapHash(const Seed&) {}
+  uint64_t operator()(Key key) const {
+    const __uint128_t product = __uint128_t{load_word(key.data())} * 0x9e3779b97f4a7c15;
+    return static_cast<uint64_t>(product >> 64) ^ static_cast<uint64_t>(product);
+  }
+};
+
+template <Design kDesign, class Hash>
+Subject ours(uint64_t capacity) {
+  const auto shared =
+      std::make_shared<Filter<Hash>>(shape_for_bits(capacity, kBitsPerKey, {kDesign}));
+  return {[=](Keys keys) { shared->insert(keys); },
+          [=](Keys keys) {
+            Filter<Hash>& filter = *shared;
+            for (size_t i = 0; i < keys.size(); ++i) filter.insert(Key(keys.bytes() + 8 * i, 8));
+          },
+          [=](Keys keys, uint8_t* answers) {
+            shared->may_contain(keys, {answers, keys.size()});
+          },
+          [=](Keys keys, uint8_t* answers) {
+            const Filter<Hash>& filter = *shared;
+            for (size_t i = 0; i < keys.size(); ++i) {
+              answers[i] = filter.may_contain(Key(keys.bytes() + 8 * i, 8));
+            }
+          }};
+}
+
+void compare_with_peer(Json& result) {
+  struct Pair {
+    const char* name;
+    Maker ours, peer;
+  };
+  const Pair pairs[] = {{"keyed", ours<Design::blocked, SipHash>, kBoostKeyed},
+                        {"same-layout", ours<Design::blocked, CheapHash>, kBoostBlock},
+                        {"fastest", ours<Design::split_block, CheapHash>, kBoostMultiblock32},
+                        {"price-of-safety", ours<Design::blocked, Aes>, kBoostMultiblock64}};
+  std::string lookups, others;
+  for (const int power : {17, 22, 26}) {
+    const Workload load(uint64_t{1} << power, 8);
+    const Keys queries = load.queries();
+    std::vector<uint8_t> our_answers(queries.size()), peer_answers(queries.size());
+    for (const Pair& pair : pairs) {
+      const Subject us = pair.ours(load.stored().size()), peer = pair.peer(load.stored().size());
+      us.insert(load.stored());
+      peer.insert(load.stored());
+      const auto batch = median_times({[&] { us.lookup(queries, our_answers.data()); },
+                                       [&] { peer.lookup(queries, peer_answers.data()); }},
+                                      queries.size());
+      const double our_rate = load.rate(our_answers), peer_rate = load.rate(peer_answers);
+      result["comparisons"].push_back({{"name", pair.name},
+                                       {"keys", load.stored().size()},
+                                       {"ours_ns", batch[0]},
+                                       {"peer_ns", batch[1]},
+                                       {"ours_rate", our_rate},
+                                       {"peer_rate", peer_rate}});
+      lookups += fmt::format("| `{}` | 2^{} | {:.2f} | {} | {:.2f} | {} | **{:.2f}** |\n",
+                             pair.name, power, batch[0], percent(our_rate), batch[1],
+                             percent(peer_rate), batch[1] / batch[0]);
+      const auto rest =
+          median_times({[&] { us.lookup_singly(queries, our_answers.data()); },
+                        [&] { peer.lookup_singly(queries, peer_answers.data()); },
+                        [&] { us.insert(queries); }, [&] { peer.insert(queries); },
+                        [&] { us.insert_singly(queries); }, [&] { peer.insert_singly(queries); }},
+                       queries.size(), 3);
+      others +=
+          fmt::format("| `{}` | 2^{} | {:.1f} / {:.1f} | {:.1f} / {:.1f} | {:.1f} / {:.1f} |\n",
+                      pair.name, power, rest[0], rest[1], rest[2], rest[3], rest[4], rest[5]);
+    }
+  }
+  add_table(result, "batch lookups",
+            {"comparison", "keys", "wilt, ns", "its rate", "Boost, ns", "its rate", "ratio"},
+            lookups);
+  add_table(result, "other calls",
+            {"wilt / Boost, ns", "keys", "single lookup", "batch insert", "single insert"}, others);
+}
+
+// Inserting makes a new filter each time, and includes building it.
+Subject through_target(const std::shared_ptr<Target>& target, uint64_t capacity) {
+  const auto filter = std::make_shared<std::unique_ptr<Instance>>();
+  return {.insert =
+              [=](Keys keys) {
+                *filter = target->create({capacity, 0.01}, Seed::secret());
+                (*filter)->insert(keys);
+                (*filter)->seal();
+              },
+          .lookup = [=](Keys keys, uint8_t* answers) { (*filter)->contains(keys, answers); },
+          .lookup_singly =
+              [=](Keys keys, uint8_t* answers) {
+                for (size_t i = 0; i < keys.size(); ++i)
+                  answers[i] = (*filter)->contains_one(keys[i]);
+              }};
+}
+
+void compare_key_widths(Json& result) {
+  constexpr uint64_t kCapacity = 1 << 17;
+  std::vector<std::pair<std::string, Maker>> peers = {{"Boost, SipHash", kBoostKeyedStrings},
+                                                      {"Boost, unkeyed", kBoostStrings}};
+  std::vector<std::pair<std::string, std::shared_ptr<Target>>> targets;
+  std::vector<std::string> names = core_design_names();
+  names.insert(names.end(), {"blocked:aes", "blocked:xxh3"});
+  for (const std::string& name : names) {
+    targets.emplace_back(name, open_target(name, {.bits_per_key = kBitsPerKey}));
+  }
+  for (const char* name : {"rocksdb", "leveldb", "libbloom"}) {
+    try {
+      targets.emplace_back(name, open_target(name));
+    } catch (const Error& error) {
+      fmt::print("Skipping {}: {}\n", name, error.what());
+    }
+  }
+  std::vector<std::string> rows;
+  for (const size_t width : {size_t{8}, size_t{16}, size_t{36}, size_t{200}, kMixedWidths}) {
+    const Workload load(kCapacity, width);
+    const Keys queries = load.queries();
+    std::vector<uint8_t> answers(queries.size());
+    size_t row = 0;
+    const auto time = [&](const std::string& name, const Subject& subject) {
+      const double insert = median_times({[&] { subject.insert(load.stored()); }}, kCapacity, 3,
+                                         CLOCK_PROCESS_CPUTIME_ID)[0];
+      const auto lookups = median_times({[&] { subject.lookup(queries, answers.data()); },
+                                         [&] { subject.lookup_singly(queries, answers.data()); }},
+                                        queries.size(), 3);
+      const double rate = load.rate(answers);
+      if (row == rows.size()) rows.push_back(fmt::format("| {} | {} |", name, percent(rate)));
+      rows[row++] += fmt::format(" {:.1f} / {:.0f} / {:.0f} |", lookups[0], lookups[1], insert);
+    };
+    for (const auto& [name, target] : targets)
+      time("`" + name + "`", through_target(target, kCapacity));
+    for (const auto& [name, make] : peers) {
+      if (make != nullptr) time(name, make(kCapacity));
+    }
+  }
+  add_table(result, "key widths",
+            {"batch lookup / single lookup / insert, ns", "rate", "8 bytes", "16", "36", "200",
+             "4 to 64"},
+            fmt::format("{}\n", fmt::join(rows, "\n")));
+}
+
+// How far the resident set rises while `job` runs, in bytes.
+double peak_memory(const std::function<void()>& job) {
+  const auto high_water = [] {
+    const std::string status = read_file("/proc/self/status", 1 << 20);
+    return 1024 * std::stod(status.substr(status.find("VmHWM:") + 6));
+  };
+  std::ofstream("/proc/self/clear_refs") << 5;
+  const double before = high_water();
+  job();
+  return high_water() - before;
+}
+
+void time_builds(Json& result) {
+  cpu_set_t all, one;
+  sched_getaffinity(0, sizeof all, &all);
+  CPU_ZERO(&one);
+  CPU_SET(sched_getcpu(), &one);
+  std::string rows;
+  for (const uint64_t capacity : {100'000, 1'000'000, 10'000'000}) {
+    const Workload load(capacity, 8);
+    for (const Design design : {Design::threshold, Design::packed}) {
+      const auto build = [&](const cpu_set_t& cores) {
+        sched_setaffinity(0, sizeof cores, &cores);
+        Builder builder;
+        builder.add(load.stored());
+        builder.build(shape_for_bits(capacity, kBitsPerKey, {design}));
+      };
+      const double memory = peak_memory([&] { build(all); });
+      const auto times =
+          median_times({[&] { build(one); }, [&] { build(all); }}, capacity, 3, CLOCK_MONOTONIC);
+      rows += fmt::format("| `{}` | {} | {:.0f} | {:.0f} | {} |\n", name_of(design),
+                          grouped(capacity), times[0], times[1],
+                          capacity < 10'000'000 ? "" : fmt::format("{:.0f}", memory / capacity));
+    }
+  }
+  add_table(result, "builds",
+            {"design", "keys", "one core, ns a key", "all cores", "peak memory, bytes a key"},
+            rows);
+}
+
+}  // namespace
+}  // namespace wilt::bench
+
+int main(int argc, char** argv) try {
+  using namespace wilt::bench;
+  const std::string path = argc > 1 ? argv[1] : "", only = argc > 2 ? argv[2] : "";
+  wilt::check_writable(path);
+  Json result{{"comparisons", Json::array()}};
+  if (kBoostKeyed == nullptr) {
+    fmt::print("Skipping Boost.Bloom: it needs conda-forge's libboost-headers (docs/speed.md).\n");
+  } else if (only.empty() || only == "peer") {
+    compare_with_peer(result);
+  }
+  if (only.empty() || only == "keys") compare_key_widths(result);
+  if (only.empty() || only == "build") time_builds(result);
+  if (!path.empty()) wilt::write_file(path, result.dump(2) + "\n");
+} catch (const std::exception& error) {
+  fmt::print(stderr, "wilt_bench: {}\n", error.what());
+  return 2;
+}
