@@ -1,0 +1,2 @@
+wilt_library(fuzz bounded.cpp decode.cpp fuzzer.cpp load.cpp sequence.cpp)
+target_link_libraries(wilt_fuzz PUBLIC wilt::properties)

@@ -1,0 +1,67 @@
+// Loads arbitrary bytes, and uses the filter if they are accepted. It may answer anything, but must
+// return, stay within the bytes, and take little memory. Valid bytes must be accepted.
+#include "wilt/fuzz/bounded.h"
+#include "wilt/fuzz/fuzzer.h"
+#include "wilt/properties/model.h"
+#include "wilt/targets/support/errors.h"
+#include "wilt/targets/support/text.h"
+
+namespace wilt {
+namespace {
+
+// Valid saved filters, the smallest that the target makes.
+std::vector<std::string> save_samples(Target& target) {
+  std::vector<std::string> samples;
+  for (const uint64_t capacity : {1, 20, 200, 1000, 10'000}) {
+    for (const double rate : {0.3, 0.01, 0.001}) {
+      if (samples.size() == 8) return samples;
+      const std::unique_ptr<Instance> filter = target.create({capacity, rate}, Seed::known({}));
+      if (!filter) continue;
+      filter->insert(keys_of({.count = capacity}, target.traits().key_size));
+      if (!filter->seal()) continue;
+      const std::string& bytes = samples.emplace_back(filter->saved());
+      require(target.load(bytes, Seed::known({})) != nullptr,
+              "refused to load the {} bytes that it saved", grouped(bytes.size()));
+    }
+  }
+  return samples;
+}
+
+// Sets what may be a size or a count to an extreme. This needs no guidance by coverage.
+void damage_field(std::string& bytes, Random& random) {
+  constexpr size_t kHeader = 72;
+  const size_t width = size_t{1} << random.below(4), reach = std::min(bytes.size(), kHeader);
+  if (reach < width) return;
+  size_t at = random.below(reach - width + 1);
+  if (random.below(4) != 0) at -= at % std::min<size_t>(width, 4);
+  if (random.below(8) == 0) at = bytes.size() - width - at;
+  const uint64_t values[] = {0, 0, 1, UINT64_MAX, uint64_t{1} << random.below(8 * width)};
+  std::memcpy(&bytes[at], &values[random.below(std::size(values))], width);
+  if (random.below(4) == 0) bytes.resize(random.below(reach + 1));
+}
+
+}  // namespace
+
+Fuzzer load_fuzzer(const std::shared_ptr<Target>& target) {
+  if (!target->traits().loads) throw Error("this target cannot load: give it wilt_load");
+  const auto bounded = std::make_shared<BoundedTarget>(target);
+  const auto samples = std::make_shared<std::vector<std::string>>();
+
+  const auto run = [=](std::string_view bytes) {
+    bounded->start_input();
+    // libFuzzer starts with the empty input. A crash in saving thus has an input that replays it.
+    if (bytes.empty() && target->traits().saves) *samples = save_samples(*bounded);
+    if (const auto filter = bounded->load(bytes, Seed::known({}))) use_damaged(*bounded, *filter);
+  };
+  const auto mutate = [samples](std::string& bytes, Random& random, const Mutation& usual) {
+    if (!samples->empty() && random.below(4) == 0) {
+      bytes = (*samples)[random.below(samples->size())];
+      if (random.below(8) == 0) return;
+    }
+    if (random.below(3) == 0) return damage_field(bytes, random);
+    usual(bytes, bytes.size() + 64);
+  };
+  return {run, mutate, [](std::string_view bytes) { return "load " + show_key(bytes); }};
+}
+
+}  // namespace wilt
