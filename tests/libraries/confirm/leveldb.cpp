@@ -12,7 +12,6 @@
 namespace {
 
 using leveldb::Slice;
-constexpr int kKeys = 256;
 const leveldb::FilterPolicy& bloom = *leveldb::NewBloomFilterPolicy(10);
 
 std::string big_endian(uint64_t number) {
@@ -22,19 +21,19 @@ std::string big_endian(uint64_t number) {
 
 // Stores the keys that `make` gives for a run of numbers, and asks for those that `near` gives.
 template <class Make, class Near>
-bool exceeds(const char* what, Make make, Near near) {
+bool exceeds(const char* what, int count, Make make, Near near) {
   std::mt19937_64 random(1);
   int hits = 0;
   for (int instance = 0; instance < 400; ++instance) {
     const uint64_t first = random();
-    std::vector<std::string> keys(kKeys);
+    std::vector<std::string> keys(count);
     for (size_t i = 0; i < keys.size(); ++i) keys[i] = make(first + i);
     std::string filter;
-    bloom.CreateFilter(std::vector<Slice>(keys.begin(), keys.end()).data(), kKeys, &filter);
+    bloom.CreateFilter(std::vector<Slice>(keys.begin(), keys.end()).data(), count, &filter);
     for (size_t i = 0; i < keys.size(); ++i) hits += bloom.KeyMayMatch(near(first + i), filter);
   }
-  std::printf("%5.1f%% %s\n", hits / (4.0 * kKeys), what);
-  return hits > 0.02 * 400 * kKeys;
+  std::printf("%5.1f%% for %d keys: %s\n", hits / (4.0 * count), count, what);
+  return hits > 0.02 * 400 * count;
 }
 
 // The stock filter, with a count of what the database asks of it.
@@ -88,15 +87,15 @@ int main(int, char** arguments) {
   };
   const auto even = [](uint64_t i) { return big_endian(2 * i); };
   const auto odd = [](uint64_t i) { return big_endian(2 * i + 1); };
-  const auto other = [&](uint64_t i) { return random(i + kKeys); };
+  const auto other = [&](uint64_t i) { return random(i + 1000); };
   const auto one_bit = [&](uint64_t i) { return flip(random(i), 7, 7); };
   const auto two_bits = [&](uint64_t i) { return flip(flip(random(i), 3, 7), 5, 7); };
   const auto long_bit = [&](uint64_t i) { return flip(long_key(i), 1099, 4); };
-  const bool control = exceeds("random keys", random, other);
-  const bool confirmed = exceeds("big-endian counters", even, odd) &&
-                         exceeds("the last bit flipped", random, one_bit) &&
-                         exceeds("the top bits of bytes 3 and 5 flipped", random, two_bits) &&
-                         exceeds("a bit flipped at the end of a long key", long_key, long_bit);
+  const bool control = exceeds("random keys", 256, random, other);
+  const bool confirmed = exceeds("big-endian counters", 300, even, odd) &&
+                         exceeds("the last bit flipped", 256, random, one_bit) &&
+                         exceeds("the top bits of bytes 3 and 5 flipped", 256, random, two_bits) &&
+                         exceeds("a bit flipped at the end of a long key", 256, long_key, long_bit);
   for (const size_t value_size : {0, 100, 600, 1000}) {
     show_database(arguments[1], "random keys", value_size, random);
     show_database(arguments[1], "counters", value_size, big_endian);
