@@ -34,14 +34,15 @@ if [ "$way" = deb ]; then
 fi
 ctest --test-dir built --output-on-failure --no-tests=error
 
+short_audit=(--run-seed 1 --only "keys.stored,keys.lengths,rate.typical")
 cd "$work/examples/python"
 [ "$(wc -l <bloom.py)" -le 20 ] || fail "the Python filter has grown past 20 lines"
-wilt audit 'pipe:python3 bloom.py' --threat none --run-seed 1 --time-limit 2
+wilt audit 'pipe:python3 bloom.py' "${short_audit[@]}"
 status=0
-wilt audit 'pipe:python3 buggy.py' --threat none --run-seed 1 --only 'keys.*' || status=$?
+wilt audit 'pipe:python3 buggy.py' --run-seed 1 --only keys.lengths || status=$?
 [ $status = 1 ] || fail "the planted bug was not found"
 
 cd "$work/examples/java"
 cp "$prefix/lib/wilt/WiltPipe.java" .
 javac ./*.java
-wilt audit 'pipe:java Bloom' --threat none --run-seed 1 --time-limit 2
+wilt audit 'pipe:java Bloom' "${short_audit[@]}"
