@@ -12,6 +12,7 @@ target_compile_features(wilt_plugin INTERFACE cxx_std_20)
 install(TARGETS wilt_plugin EXPORT wiltTargets)
 
 if(TARGET wilt)
+  add_executable(wilt::wilt ALIAS wilt)
   install(TARGETS wilt EXPORT wiltTargets DESTINATION bin)
 endif()
 
