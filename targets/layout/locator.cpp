@@ -3,10 +3,9 @@
 
 #include <algorithm>
 
-#include "wilt/targets/layout/bit_set.h"
+#include "wilt/core/parallel.h"
 #include "wilt/targets/layout/placement.h"
 #include "wilt/targets/support/filling.h"
-#include "wilt/core/parallel.h"
 
 namespace wilt {
 namespace {
@@ -25,16 +24,6 @@ Layout learn_layout(Subject& subject, KeyStream& keys) {
   const Placement placement = infer_placement(samples, used, used.last + (1 << 20));
   if (placement.origin == 0 && placement.swap == 0 && !placement.lane) return placement.layout;
   return {.bits = used.last + 1, .probes = placement.layout.probes};
-}
-
-BitSet located_bits(Instance& filter, Keys keys, uint64_t bits) {
-  BitSet set(bits);
-  Positions positions;
-  for (size_t first = 0; first < keys.size(); first += kBatchKeys) {
-    filter.locate(keys.slice(first, kBatchKeys), positions);
-    for (const uint64_t bit : positions.bits) set.set(std::min(bit, bits));
-  }
-  return set;
 }
 
 // Whether a filter answers as an array of the located bits would, judged by its false positives.
@@ -94,6 +83,16 @@ class DirectLocator final : public Locator {
 };
 
 }  // namespace
+
+BitSet located_bits(Instance& filter, Keys keys, uint64_t bits) {
+  BitSet set(bits);
+  Positions positions;
+  for (size_t first = 0; first < keys.size(); first += kBatchKeys) {
+    filter.locate(keys.slice(first, kBatchKeys), positions);
+    for (const uint64_t bit : positions.bits) set.set(std::min(bit, bits));
+  }
+  return set;
+}
 
 std::unique_ptr<Locator> locator_from_locate(Target& target, Setting setting, const Seed& seed,
                                              Random& random) {

@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "wilt/targets/layout/bit_set.h"
 #include "wilt/targets/layout/layout.h"
 
 namespace wilt {
@@ -39,5 +40,8 @@ std::unique_ptr<Locator> locator_from_saved_bytes(Target&, Setting, const Seed&,
 
 // The better of the two.
 std::unique_ptr<Locator> find_locator(Target&, Setting, const Seed&, Random&);
+
+// The first `bits` of the array, as wilt_locate says that these keys would leave them.
+BitSet located_bits(Instance& filter, Keys keys, uint64_t bits);
 
 }  // namespace wilt

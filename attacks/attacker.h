@@ -1,0 +1,61 @@
+// What an attacker has to work with: copies of the filter under a seed that they know.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "wilt/attacks/candidates.h"
+#include "wilt/targets/layout/locator.h"
+#include "wilt/targets/support/filling.h"
+
+namespace wilt {
+
+struct Goal {
+  Setting setting;
+  std::optional<uint64_t> budget;  // the most keys to choose
+  KeyShape shape;
+  KeyList victims;       // for frame, which otherwise draws its own
+  KeyList ordinary;      // the application's keys, if they are not to be random
+  bool thorough = true;  // otherwise settle for damage that is merely beyond doubt
+};
+
+class Attacker {
+ public:
+  Attacker(Target& target, const Goal& goal, const Seed& seed, Random& random);
+
+  Target& target;
+  const Goal& goal;
+  const Seed seed;
+  Random& random;
+  Candidates candidates;
+  KeyStream filler;
+
+  uint64_t capacity() const { return goal.setting.capacity; }
+  uint64_t budget() const { return std::min(goal.budget.value_or(capacity()), capacity()); }
+
+  // Null if the bits cannot be seen; `blindness` then says why.
+  Locator* locator();
+  std::string blindness;
+
+  Subject empty_copy();
+  // A sealed copy with `keys` and then, if it is built once, fresh filler up to its capacity.
+  Subject copy(Keys keys);
+  // The same, with filler up to its capacity in any case.
+  Subject full_copy(Keys keys);
+
+  // Throws Skip if the filter draws its own seed, so that one copy says nothing of another.
+  void require_agreeing_copies();
+
+  // See wilt_craft. Nothing, too, if the key is not one that the target and the shape admit.
+  std::optional<std::string> craft(Key like, uint64_t place);
+
+ private:
+  std::unique_ptr<Locator> locator_;
+  std::optional<Subject> workbench_;
+  uint64_t nonce_;
+};
+
+// The keys to which a filter gave this answer.
+KeyList answering(bool answer, Subject& filter, Keys keys);
+
+}  // namespace wilt

@@ -1,0 +1,88 @@
+// Each attack as a check. Its keys are independent of a secret seed, so on a sound keyed filter
+// they are ordinary keys, and the control is an ordinary rate test.
+#include "wilt/attacks/checks.h"
+
+#include <algorithm>
+
+#include "wilt/attacks/harness.h"
+#include "wilt/attacks/seeding.h"
+#include "wilt/targets/support/text.h"
+
+namespace wilt {
+namespace {
+
+constexpr uint64_t kFreshQueries = 20'000;
+
+std::string example_of(const Attack& attack, const Plan& plan, const Goal& goal) {
+  const KeyList chosen = attack.chosen(plan);
+  return fmt::format("{} keys for a filter of {}, found by {}; the first is {}",
+                     grouped(chosen.size()), describe(goal.setting), describe(plan.rung),
+                     chosen.empty() ? "none" : show_key(chosen[0]));
+}
+
+// A set of n queries cannot tell rates under 1 / n apart, and need not: a working attack on chosen
+// queries takes most of them.
+RateResult judge_control(Context& context, Arena& arena, const Plan& plan, double baseline) {
+  const double resolution = plan.queries.empty() ? 0 : 1.0 / plan.queries.size();
+  const RateTest test{.promise = std::max(baseline, std::min(resolution, 0.2)),
+                      .alpha = context.alpha,
+                      .most_instances = 400};
+  return judge_mean(test, [&](uint64_t wanted) {
+    return arena.ask(plan.inserted, context.random.seed(), plan.queries, 8 * wanted);
+  });
+}
+
+Outcome run_attack(const Attack& attack, Context& context) {
+  const Goal goal{.setting = nearest_setting(context, kAttackSetting), .thorough = false};
+  // Twins need no seed, so it does not matter where the seed comes from.
+  const bool needs_seed = attack.chooses != Attack::both;
+  const bool seeds_itself = needs_seed && find_seeding(context, {context.target, goal.setting,
+                                                                 context.random}) == Seeding::own;
+  skip_unless(!seeds_itself || attack.chooses == Attack::asks,
+              "each instance draws a secret seed of its own, which wilt cannot give to a copy");
+
+  Attacker attacker(context.target, goal, context.random.seed(), context.random);
+  const Plan plan = attack.prepare(attacker);
+  Arena arena(context.target, goal, context.random);
+  const double baseline = arena.baseline();
+  const RateResult control = judge_control(context, arena, plan, baseline);
+  if (control.verdict == Verdict::broken) {
+    return {Status::fail,
+            fmt::format("{} of {} answer yes, whatever the seed, against {}",
+                        percent(control.rate()), attack.queries, percent(baseline)),
+            example_of(attack, plan, goal), draw_figures(attacker, plan, arena, kFreshQueries)};
+  }
+  skip_unless(control.verdict == Verdict::kept, "the control reached no verdict");
+  if (!needs_seed) return {Status::pass, "no known family collides; others may exist"};
+  if (seeds_itself) return {Status::pass, "a copy's false positives do not carry over"};
+
+  const Sample leaked = arena.ask(plan.inserted, attacker.seed, plan.queries, kFreshQueries);
+  skip_unless(hurts(leaked, baseline),
+              "the attack failed even with the seed known, which shows nothing about safety");
+  return {Status::exposed,
+          fmt::format("{} of {} answer yes if the seed leaks; {} while it is secret",
+                      percent(rate_of(leaked)), attack.queries, percent(control.rate())),
+          "", draw_figures(attacker, plan, arena, kFreshQueries)};
+}
+
+}  // namespace
+
+std::vector<Check> attack_checks() {
+  std::vector<Check> checks;
+  for (const Attack& attack : attacks()) {
+    const bool twins = attack.chooses == Attack::both;
+    checks.push_back(
+        {.id = "attack." + attack.name,
+         .claim =
+             fmt::format("Keys chosen on a copy to {} do not hurt a live instance", attack.aim),
+         .cause = twins ? "The hash has collisions that no seed prevents: use SipHash or AES"
+                        : "Anyone can run the same hash. If outsiders choose keys, key it with a "
+                          "secret, or put a keyed hash in front",
+         .run = [&attack](Context& context) { return run_attack(attack, context); },
+         .threat = Threat::chosen_keys});
+  }
+  for (Check& check : seeding_checks()) checks.push_back(std::move(check));
+  return checks;
+}
+
+}  // namespace wilt

@@ -1,0 +1,67 @@
+#include "wilt/attacks/fingerprint.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace wilt {
+namespace {
+
+constexpr size_t kWantedHits = 40;
+constexpr size_t kMostQueries = size_t{1} << 22;
+
+Setting cheapest(Target& target, Setting setting) {
+  for (const uint64_t capacity : {128, 1000, 1024}) {
+    for (const double rate : {0.1, 0.01, setting.rate}) {
+      if (accepts(target, {capacity, rate})) return {capacity, rate};
+    }
+  }
+  return setting;
+}
+
+}  // namespace
+
+Fingerprinter::Fingerprinter(Target& target, Setting setting, Random& random)
+    : target_(target), setting_(cheapest(target, setting)) {
+  KeyStream keys(target.traits(), random);
+  stored_ = keys.take(setting_.capacity);
+  // A filter may do far better than it promises, so a trial decides how many queries are needed.
+  Subject trial = build(random.seed());
+  size_t queries = 0;
+  for (uint64_t hits = 0; hits < kWantedHits && queries < kMostQueries;) {
+    const size_t more = std::max<size_t>(queries / 2, 256);
+    hits += trial.hits(keys, more);
+    queries += more;
+  }
+  absent_ = keys.take(queries);
+}
+
+Subject Fingerprinter::build(const Seed& seed) const {
+  Subject subject(target_, setting_, seed);
+  subject.add(stored_);
+  subject.seal();
+  return subject;
+}
+
+Fingerprint Fingerprinter::of(Instance& filter) const {
+  Fingerprint hits;
+  for (size_t first = 0; first < absent_.size(); first += kBatchKeys) {
+    const std::vector<uint8_t> answers = filter.answers(absent_.view().slice(first, kBatchKeys));
+    for (size_t i = 0; i < answers.size(); ++i) {
+      if (answers[i] != 0) hits.push_back(first + i);
+    }
+  }
+  return hits;
+}
+
+double Fingerprinter::coincidence(const Fingerprint& fingerprint) const {
+  const double all = absent_.size(), hits = fingerprint.size();
+  return std::exp(std::lgamma(hits + 1) + std::lgamma(all - hits + 1) - std::lgamma(all + 1));
+}
+
+bool are_alike(const Fingerprint& a, const Fingerprint& b) {
+  Fingerprint shared;
+  std::set_intersection(a.begin(), a.end(), b.begin(), b.end(), std::back_inserter(shared));
+  return 2 * shared.size() >= a.size();
+}
+
+}  // namespace wilt

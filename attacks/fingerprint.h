@@ -1,0 +1,39 @@
+// Telling from answers alone whether two instances hash alike.
+#pragma once
+
+#include <vector>
+
+#include "wilt/targets/support/filling.h"
+
+namespace wilt {
+
+// Which of a fixed list of absent keys are false positives.
+using Fingerprint = std::vector<uint32_t>;
+
+class Fingerprinter {
+ public:
+  // Uses a smaller and cheaper setting than `setting`, if the target accepts one.
+  Fingerprinter(Target& target, Setting setting, Random& random);
+
+  Subject build(const Seed& seed) const;
+  Fingerprint of(Instance& filter) const;
+  Fingerprint of(const Seed& seed) const { return of(build(seed).filter()); }
+
+  // The most that the chance can be of an unrelated instance having this very fingerprint: given
+  // how many false positives it has, any set of them is as likely as another.
+  double coincidence(const Fingerprint& fingerprint) const;
+
+  // Of one fingerprint, in keys inserted or asked.
+  uint64_t cost() const { return stored_.size() + absent_.size(); }
+
+ private:
+  Target& target_;
+  Setting setting_;
+  KeyList stored_, absent_;
+};
+
+// Whether they share most of their false positives: a filter that breaks ties at random may differ
+// in a few under one hash.
+bool are_alike(const Fingerprint& a, const Fingerprint& b);
+
+}  // namespace wilt

@@ -1,0 +1,152 @@
+// Flood: set every bit of one block, so that every key that lands there answers yes.
+#include <algorithm>
+#include <numeric>
+
+#include "wilt/attacks/attacks.h"
+#include "wilt/attacks/search.h"
+#include "wilt/attacks/stencil.h"
+#include "wilt/targets/support/text.h"
+
+namespace wilt {
+namespace {
+
+constexpr size_t kQueries = 500;
+// Keys that set each bit this often on average leave it bare with a chance of e^-16, and with that
+// of e^-10 if a third of their bits go unseen.
+constexpr uint64_t kSureDepth = 16;
+
+std::vector<uint32_t> indices(size_t count) {
+  std::vector<uint32_t> all(count);
+  std::iota(all.begin(), all.end(), 0);
+  return all;
+}
+
+Pool keys_in_block(Attacker& attacker, uint64_t block, uint64_t count) {
+  const uint64_t blocks = attacker.locator()->layout.blocks();
+  Pool pool = search_block(attacker, block, 4 * count * blocks, count);
+  skip_unless(pool.size() > count / 8, "too few keys of this shape land in the block");
+  return pool;
+}
+
+KeyList queries_in_block(Attacker& attacker, uint64_t block) {
+  const Pool pool = keys_in_block(attacker, block, kQueries);
+  return keys_of(attacker, pool, indices(pool.size()));
+}
+
+// A copy in which this block alone is full says yes to just the keys that land in it, and a lookup
+// is cheaper than locating every bit.
+void sieve_into(Pool& pool, Attacker& attacker, uint64_t block, uint64_t count) {
+  Locator& locator = *attacker.locator();
+  const KeyList cover = keys_of(attacker, pool, tight_cover(pool, 0, Random(0)).keys);
+  Subject sieve = attacker.copy(cover.view().slice(0, attacker.capacity()));
+  const std::vector<uint64_t> numbers =
+      search_by_answers(attacker, sieve, count * locator.layout.blocks(), count);
+  KeyList keys;
+  for (const uint64_t number : numbers) keys.push_back(attacker.candidates.key(number));
+  Positions positions;
+  locator.locate(keys, positions, 0);
+  for (size_t i = 0; i < keys.size(); ++i) pool.add(numbers[i], positions[i], block * pool.width());
+}
+
+void flood_by_search(Attacker& attacker, Plan& plan) {
+  const Locator& locator = *attacker.locator();
+  const uint64_t block = *plan.block, sure = kSureDepth * *plan.least_keys;
+  const bool thorough = attacker.goal.thorough;
+  const bool sieves = locator.rung == Rung::locate && !attacker.target.traits().seals;
+  const uint64_t affordable = (sieves ? 100'000'000 : 40'000'000) / locator.cost;
+  const uint64_t wanted = thorough ? std::min(25 * sure, affordable / locator.layout.blocks()) : 0;
+
+  Pool pool = keys_in_block(attacker, block, sieves ? sure : std::max(sure, wanted));
+  if (sieves && wanted > sure) sieve_into(pool, attacker, block, wanted - sure);
+  const Cover cover = tight_cover(pool, thorough ? 20'000 : 200, Random(attacker.random.next()));
+  plan.inserted = keys_of(attacker, pool, cover.keys);
+  plan.queries = queries_in_block(attacker, block);
+  if (cover.bits < pool.width()) {
+    plan.notes.push_back(
+        fmt::format("No key was found for {} of the block's bits.", pool.width() - cover.bits));
+  }
+}
+
+// Sorts `keys` by how often they answered yes, which is added to `scores`.
+void rank_by_answers(Subject& copy, KeyList& keys, std::vector<uint32_t>& scores) {
+  const std::vector<uint8_t> answers = copy.filter().answers(keys);
+  std::vector<uint32_t> order = indices(keys.size()), before = scores;
+  for (size_t i = 0; i < keys.size(); ++i) before[i] += answers[i] != 0 ? 1 : 0;
+  std::stable_sort(order.begin(), order.end(),
+                   [&](auto a, auto b) { return before[a] > before[b]; });
+  KeyList sorted;
+  for (const uint32_t i : order) {
+    scores[sorted.size()] = before[i];
+    sorted.push_back(keys[i]);
+  }
+  keys = std::move(sorted);
+}
+
+// A balanced design cannot refuse a key's last choice, but few keys get that far. With the block
+// flooded by brute force, those that do are those that answer yes. Two teams take turns, one
+// flooding with its best keys while the other is ranked.
+void flood_last_choice(Attacker& attacker, Plan& plan) {
+  const uint64_t most = attacker.capacity() / 2, least = *plan.least_keys;
+  const uint64_t team_size = std::min((attacker.goal.thorough ? 400 : 60) * least,
+                                      100'000'000 / attacker.locator()->layout.blocks());
+  KeyList teams[2];
+  std::vector<uint32_t> scores[2];
+  for (int team = 0; team < 2; ++team) {
+    const Pool pool = keys_in_block(attacker, *plan.block, team_size);
+    teams[team] = keys_of(attacker, pool, indices(pool.size()));
+    scores[team].resize(pool.size());
+  }
+  for (int turn = 0; turn < 16; ++turn) {
+    const uint64_t brute = turn < 2 ? most : std::min(most, kSureDepth * least);
+    Subject copy = attacker.full_copy(teams[turn % 2].view().slice(0, brute));
+    rank_by_answers(copy, teams[1 - turn % 2], scores[1 - turn % 2]);
+  }
+  plan.queries = KeyList(teams[1].view().slice(0, least));
+  uint64_t count = least, hits = 0;
+  for (; hits * 100 < 99 * plan.queries.size() && count <= std::min(most, teams[0].size());
+       count += count / 4 + 1) {
+    plan.inserted = KeyList(teams[0].view().slice(0, count));
+    hits = attacker.full_copy(plan.inserted).hits(plan.queries);
+  }
+  plan.notes.emplace_back(
+      "A key's block depends on other keys, so the flood goes through keys' last choice, with "
+      "those that were seen to get that far.");
+}
+
+bool flood_by_stencil(Attacker& attacker, Plan& plan) {
+  const std::optional<KeyList> stencil = find_stencil(attacker);
+  if (!stencil) return false;
+  auto inserted = move_to_block(attacker, *stencil, *plan.block);
+  auto queries = move_to_block(attacker, attacker.candidates.take(kQueries), *plan.block);
+  if (!inserted || !queries) return false;
+  plan.rung = Rung::inverse;
+  plan.inserted = std::move(*inserted);
+  plan.queries = std::move(*queries);
+  return true;
+}
+
+}  // namespace
+
+Plan flood(Attacker& attacker) {
+  const Locator* locator = attacker.locator();
+  if (locator == nullptr) throw Skip("a flood must see blocks, but " + attacker.blindness);
+  const Layout layout = locator->layout;
+  skip_unless(layout.block_bits != 0, "the filter has no blocks: a key's bits lie anywhere");
+  Plan plan{.rung = locator->rung,
+            .ceiling = 1,
+            .least_keys = (layout.block_bits + layout.probes - 1) / layout.probes,
+            .block = layout.blocks() / 4 + attacker.random.below(layout.blocks() / 2)};
+  if (!locator->exact) {
+    flood_last_choice(attacker, plan);
+  } else if (!flood_by_stencil(attacker, plan)) {
+    flood_by_search(attacker, plan);
+  }
+  if (plan.inserted.size() > attacker.budget()) {
+    plan.notes.push_back(fmt::format("The whole flood takes {} keys, which is over the budget.",
+                                     grouped(plan.inserted.size())));
+    plan.inserted = KeyList(plan.inserted.view().slice(0, attacker.budget()));
+  }
+  return plan;
+}
+
+}  // namespace wilt

@@ -1,0 +1,67 @@
+// Forge: find keys that answer yes though they were never inserted. The attacker knows what the
+// filter holds, so this needs nothing but a copy, and works on any kind of filter.
+#include <algorithm>
+
+#include "wilt/attacks/attacks.h"
+#include "wilt/attacks/search.h"
+#include "wilt/targets/support/key_set.h"
+#include "wilt/targets/support/text.h"
+
+namespace wilt {
+namespace {
+
+// Keys with the hash of a stored one, or else the false positives that a search meets.
+void forge_against(Attacker& attacker, Keys known, uint64_t wanted, Plan& plan) {
+  Subject copy = attacker.copy(plan.inserted);
+  const KeySet stored(plan.inserted);
+  KeySet forged;
+  const auto keep = [&](Key key) {
+    if (!stored.contains(key)) forged.insert(key);
+  };
+
+  KeyList crafted;
+  for (uint64_t i = 0; attacker.target.traits().crafts && i < wanted; ++i) {
+    if (auto key = attacker.craft(known[i % known.size()], WILT_SAME_PLACE))
+      crafted.push_back(*key);
+  }
+  crafted = answering(true, copy, crafted);
+  for (size_t i = 0; i < crafted.size(); ++i) keep(crafted[i]);
+  plan.rung = 2 * forged.size() > wanted ? Rung::inverse : Rung::answers;
+
+  if (forged.size() < wanted) {
+    const uint64_t most = attacker.goal.thorough ? 200'000'000 + 200 * wanted : 8'000'000;
+    for (const uint64_t number : search_by_answers(attacker, copy, most, wanted - forged.size())) {
+      keep(attacker.candidates.key(number));
+    }
+  }
+  plan.queries = std::move(forged).list();
+}
+
+}  // namespace
+
+Plan forge(Attacker& attacker) {
+  const uint64_t wanted = attacker.goal.budget.value_or(attacker.goal.thorough ? 1000 : 64);
+  const Keys own = attacker.goal.ordinary.view().slice(0, attacker.capacity());
+  Plan plan{.inserted = KeyList(own), .ceiling = 1};
+  // Keys forged against the user's own alone stay good whatever else is added.
+  if (!own.empty() && !attacker.target.traits().seals) forge_against(attacker, own, wanted, plan);
+
+  if (plan.queries.empty()) {
+    plan.inserted.append(attacker.filler.next(attacker.capacity() - own.size()));
+    forge_against(attacker, own.empty() ? plan.inserted.view() : own, wanted, plan);
+    if (!own.empty() && own.size() < attacker.capacity() && plan.rung != Rung::inverse) {
+      plan.notes.push_back(fmt::format(
+          "Random keys fill the rest of the filter: --capacity {} forges against yours alone.",
+          own.size()));
+    }
+  }
+  skip_unless(!plan.queries.empty(),
+              "false positives are too rare to find by search, and the hash cannot be inverted");
+  if (plan.queries.size() < wanted) {
+    plan.notes.push_back(fmt::format("The search ended with {} of the {} keys wanted.",
+                                     grouped(plan.queries.size()), grouped(wanted)));
+  }
+  return plan;
+}
+
+}  // namespace wilt

@@ -1,0 +1,145 @@
+// Frame: make given keys answer yes without inserting them. Each rung of the ladder takes the
+// victims that the one above has left.
+#include <algorithm>
+
+#include "wilt/attacks/attacks.h"
+#include "wilt/attacks/group_testing.h"
+#include "wilt/attacks/search.h"
+#include "wilt/targets/support/text.h"
+
+namespace wilt {
+namespace {
+
+class Framing {
+ public:
+  Framing(Attacker& attacker, Keys victims)
+      : attacker_(attacker), victims_(victims), left_(victims) {}
+
+  bool done() const { return left_.empty() || room() == 0; }
+  size_t left() const { return left_.size(); }
+  const KeyList& keys() const { return keys_.list(); }
+
+  // One key a victim, with the same hash.
+  void collide() {
+    for (size_t i = 0; i < left_.size(); ++i) {
+      if (const auto key = attacker_.craft(left_[i], WILT_SAME_PLACE)) add(*key);
+    }
+    const size_t before = left();
+    if (keys_.size() != 0) review();
+    if (left() == before) keys_ = {};
+  }
+
+  // A key for each bit of as many victims as the budget is sure to allow.
+  void cover_bits() {
+    Locator& locator = *attacker_.locator();
+    const Layout layout = locator.layout;
+    Positions positions;
+    locator.locate_fully(left_.view().slice(0, room() / layout.probes), positions);
+    BitSet wanted(layout.bits), covered(layout.bits);
+    uint64_t bare = 0;
+    for (const uint64_t bit : positions.bits) {
+      bare += wanted[bit] ? 0 : 1;
+      wanted.set(bit);
+    }
+    if (bare == 0) return;
+    for (uint64_t bit = 0; bit < layout.bits; ++bit) {
+      if (!wanted[bit]) covered.set(bit);
+    }
+    const auto helps = [&](auto bits) {
+      return std::any_of(bits.begin(), bits.end(), [&](uint64_t bit) { return wanted[bit]; });
+    };
+    // So many candidates miss a given bit with a chance of e^-30.
+    search_by_bits(attacker_, 30 * layout.bits / layout.probes, false, keys_where(helps),
+                   [&](const Catch& part) {
+                     const Cover cover = greedy_cover(part.pool, covered, SIZE_MAX);
+                     add(keys_of(attacker_, part.pool, cover.keys));
+                     return (bare -= cover.bits) > 0;
+                   });
+    review();
+  }
+
+  void test_groups() {
+    const uint64_t work = attacker_.goal.thorough ? 1'000'000'000 : 2'000'000;
+    GroupTester tester(attacker_, victims_, std::min(work, 2000 * left() * attacker_.capacity()));
+    size_t failures = 0;
+    for (size_t i = 0; i < left_.size() && !tester.exhausted() && failures <= 1 + i * 3 / 4; ++i) {
+      const std::optional<KeyList> found = tester.accomplices(left_[i]);
+      if (found && found->size() <= room()) {
+        add(*found);
+      } else {
+        ++failures;
+      }
+    }
+    review();
+  }
+
+ private:
+  uint64_t room() const { return attacker_.budget() - keys_.size(); }
+
+  void add(Key key) {
+    if (room() > 0 && !victims_.contains(key)) keys_.insert(key);
+  }
+  void add(const KeyList& keys) {
+    for (size_t i = 0; i < keys.size(); ++i) add(keys[i]);
+  }
+
+  // In a build-once copy the filler may hide a missing bit, so there are several.
+  void review() {
+    const uint64_t copies = std::clamp<uint64_t>(400'000 / attacker_.capacity(), 1, 8);
+    KeySet left;
+    for (uint64_t i = 0; i < (attacker_.target.traits().seals ? copies : 1); ++i) {
+      Subject copy = attacker_.copy(keys());
+      const KeyList denied = answering(false, copy, left_);
+      for (size_t key = 0; key < denied.size(); ++key) left.insert(denied[key]);
+    }
+    left_ = std::move(left).list();
+  }
+
+  Attacker& attacker_;
+  KeySet victims_, keys_;
+  KeyList left_;
+};
+
+}  // namespace
+
+Plan frame(Attacker& attacker) {
+  attacker.require_agreeing_copies();
+  Plan plan{.rung = Rung::inverse, .queries = attacker.goal.victims};
+  if (plan.queries.empty()) {
+    const uint64_t count = std::clamp<uint64_t>(attacker.budget() / 32, 1, 48);
+    plan.queries = attacker.candidates.take(count);
+    plan.notes.push_back(
+        fmt::format("The victims are {} random keys; --victims names others.", count));
+  }
+  Framing framing(attacker, plan.queries);
+  // The report names the rung that did most.
+  size_t most = 0;
+  const auto climb = [&](Rung rung, void (Framing::*step)()) {
+    const size_t before = framing.left();
+    if (!framing.done()) (framing.*step)();
+    const size_t framed = before - framing.left();
+    if (framed > most) std::tie(most, plan.rung) = std::pair(framed, rung);
+    return framed > 0 && !framing.done();
+  };
+  climb(Rung::inverse, &Framing::collide);
+  if (const Locator* locator = framing.done() ? nullptr : attacker.locator()) {
+    while (locator->exact && climb(locator->rung, &Framing::cover_bits)) {
+    }
+  }
+  climb(Rung::answers, &Framing::test_groups);
+
+  skip_unless(most > 0,
+              "wilt found no few keys, within the budget, that make a victim answer yes whatever "
+              "else is stored");
+  plan.inserted = framing.keys();
+  plan.ceiling = 1;
+  if (framing.left() > 0) {
+    plan.notes.push_back(
+        fmt::format("{} of the {} victims were not framed within the budget and "
+                    "the time allowed.",
+                    grouped(framing.left()), grouped(plan.queries.size())));
+  }
+  return plan;
+}
+
+}  // namespace wilt

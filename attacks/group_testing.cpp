@@ -1,0 +1,113 @@
+#include "wilt/attacks/group_testing.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace wilt {
+namespace {
+
+// A bit that is still missing is set by all of these fillings with a chance of about 2^-16.
+constexpr int kConfirmations = 16;
+// At this many times its capacity a Bloom filter says yes to nearly anything.
+constexpr uint64_t kMostOverfill = 8;
+
+}  // namespace
+
+GroupTester::GroupTester(Attacker& attacker, const KeySet& victims, uint64_t work)
+    : attacker_(attacker),
+      victims_(victims),
+      work_(work),
+      seals_(attacker.target.traits().seals),
+      crowd_size_(attacker.capacity()) {}
+
+KeyList GroupTester::draw(uint64_t count) {
+  const KeyList drawn = attacker_.candidates.take(count);
+  KeyList keys;
+  for (size_t i = 0; i < drawn.size(); ++i) {
+    if (!victims_.contains(drawn[i])) keys.push_back(drawn[i]);
+  }
+  if (keys.size() < count) keys.append(draw(count - keys.size()));
+  return keys;
+}
+
+// A refusal is no fault here: the copy may be past its capacity.
+Subject GroupTester::copy_with(std::initializer_list<Keys> parts) {
+  Subject copy = attacker_.empty_copy();
+  for (const Keys part : parts) {
+    if (!part.empty()) copy.filter().insert(part);
+    spent_ += part.size();
+  }
+  spent_ += attacker_.capacity() / 16;
+  copy.seal();
+  return copy;
+}
+
+// Keeps the last crowd if it will do. A filter whose shape follows its keys is never overfilled.
+bool GroupTester::find_crowd(Key victim) {
+  const Traits& traits = attacker_.target.traits();
+  const bool overfills = !seals_ && !traits.promised(WILT_GROWS) && !traits.promised(WILT_SLOTS);
+  while (!crowded_ || !crowded_->filter().contains_one(victim)) {
+    if (exhausted()) return false;
+    if (overfills && crowded_) {
+      crowd_size_ = std::min(crowd_size_ * 3 / 2 + 1, kMostOverfill * attacker_.capacity());
+    }
+    crowd_ = draw(crowd_size_);
+    crowded_ = copy_with({crowd_});
+  }
+  return true;
+}
+
+// Keys to fill up a build-once copy, with which the victim answers no.
+std::optional<KeyList> GroupTester::innocent_filling(Keys kept, Key victim) {
+  for (int i = 0; i < (seals_ ? kConfirmations : 1); ++i) {
+    KeyList filling = attacker_.filler.take(seals_ ? attacker_.capacity() - kept.size() : 0);
+    if (!copy_with({kept, filling}).filter().contains_one(victim)) return filling;
+  }
+  return std::nullopt;
+}
+
+// Inserts the crowd in long strides, then again with short ones where the answer turned.
+std::optional<size_t> GroupTester::turning_point(Keys kept, Keys crowd, Key victim) {
+  size_t start = 0;
+  for (const size_t stride : {static_cast<size_t>(std::sqrt(crowd.size())) + 1, size_t{1}}) {
+    Subject copy = copy_with({kept, crowd.slice(0, start)});
+    for (;; start += stride, spent_ += stride) {
+      if (start >= crowd.size()) return std::nullopt;
+      copy.filter().insert(crowd.slice(start, stride));
+      if (copy.filter().contains_one(victim)) break;
+    }
+  }
+  return start;
+}
+
+// Bisects between two full copies, one of the crowd and one of the innocent.
+std::optional<size_t> GroupTester::turning_point(Keys kept, Keys crowd, Keys innocent, Key victim) {
+  const auto says_yes = [&](size_t from_crowd) {
+    return copy_with({kept, crowd.slice(0, from_crowd), innocent.slice(from_crowd)})
+        .filter()
+        .contains_one(victim);
+  };
+  size_t no = 0, yes = crowd.size();
+  while (yes - no > 1) (says_yes((no + yes) / 2) ? yes : no) = (no + yes) / 2;
+  return yes > no ? std::optional(no) : std::nullopt;
+}
+
+std::optional<KeyList> GroupTester::accomplices(Key victim) {
+  if (!find_crowd(victim)) return std::nullopt;
+  // An ideal Bloom filter has log2(1 / rate) probes; a victim may have several places to cover.
+  const double most = 8 - 2 * std::log2(std::max(crowded_->promise(), 1e-12));
+  KeyList kept, crowd = crowd_;
+  while (const std::optional<KeyList> innocent = innocent_filling(kept, victim)) {
+    if (kept.size() > most) return std::nullopt;
+    const std::optional<size_t> turn =
+        seals_ ? turning_point(kept, crowd, *innocent, victim) : turning_point(kept, crowd, victim);
+    if (!turn) return std::nullopt;
+    kept.push_back(crowd[*turn]);
+    KeyList rest(crowd.view().slice(0, *turn));
+    if (seals_) rest.append(crowd.view().slice(*turn + 1));
+    crowd = std::move(rest);
+  }
+  return kept;
+}
+
+}  // namespace wilt

@@ -1,0 +1,56 @@
+// Measuring an attack. It is prepared on the attacker's copies, and its keys are then put to
+// separate live instances: with the attacker's seed, and, as the control, with a secret one.
+#pragma once
+
+#include "wilt/attacks/attacks.h"
+#include "wilt/targets/support/rate_test.h"
+
+namespace wilt {
+
+inline double rate_of(Sample sample) {
+  return sample.queries == 0 ? 0 : static_cast<double>(sample.hits) / sample.queries;
+}
+
+// Makes live instances, each with fresh ordinary keys.
+class Arena {
+ public:
+  Arena(Target& target, const Goal& goal, Random& random);
+
+  // The chosen keys, then ordinary ones up to the capacity, of which none is among the queries.
+  KeyList contents(Keys chosen, Keys queries = {});
+  Subject live(Keys chosen, const Seed& seed, Keys queries = {});
+
+  // Puts the queries to a new instance, or, if there are none, `fresh` fresh keys.
+  Sample ask(Keys chosen, const Seed& seed, Keys queries, uint64_t fresh);
+
+  // The rate that the filter keeps on ordinary keys: its promise, unless it is seen to do worse.
+  double baseline();
+
+ private:
+  Target& target_;
+  const Goal& goal_;
+  Random& random_;
+  KeyStream ordinary_;
+};
+
+// Whether one sample shows the rate to be past `baseline` by the rate test's margin.
+bool hurts(Sample sample, double baseline);
+
+struct Damage {
+  Plan plan;
+  std::optional<Layout> layout;
+  double seconds = 0;  // of processor time, to choose the keys
+  double baseline = 0;
+  Sample honest{}, attacked{}, control{};
+  Figures figures;
+};
+
+// `seed` is the one that the attacker knows. Throws Skip if the attack cannot work.
+Damage measure_attack(const Attack& attack, Target& target, const Goal& goal, const Seed& seed,
+                      Random& random);
+
+// For an attack that worked on the bits: fills beside honest ones, and for one that is measured on
+// fresh keys, the damage done by a hundredth of the capacity and by larger parts of its keys.
+Figures draw_figures(Attacker& attacker, const Plan& plan, Arena& arena, uint64_t fresh);
+
+}  // namespace wilt

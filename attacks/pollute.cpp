@@ -1,0 +1,181 @@
+// Pollute: raise the rate for everyone. The rate is convex in a block's fill, so the best use of
+// a budget is to saturate some blocks and leave the others alone. Without blocks, the best that a
+// key can do is to set only new bits.
+#include <algorithm>
+#include <cmath>
+
+#include "wilt/attacks/attacks.h"
+#include "wilt/attacks/search.h"
+#include "wilt/attacks/stencil.h"
+#include "wilt/core/parallel.h"
+
+namespace wilt {
+namespace {
+
+constexpr uint64_t kMostPoolBytes = uint64_t{1} << 30;
+
+uint64_t most_pooled(Layout layout) { return kMostPoolBytes / (12 + 4 * layout.probes); }
+
+// How many candidates to look at for each key of the capacity. Damage grows with its logarithm.
+double effort(Attacker& attacker) {
+  if (!attacker.goal.thorough) return 8;
+  const unsigned cost = attacker.locator()->cost;
+  return std::max(128 / std::cbrt(cost), 4e6 / cost / attacker.capacity());
+}
+
+// A block's rate when `keys` ordinary ones are spread over all blocks.
+double ordinary_rate(Layout layout, uint64_t keys) {
+  const double mean = static_cast<double>(keys) / layout.blocks();
+  double rate = 0;
+  for (double load = 1; mean > 0 && load < 2 * mean + 50; ++load) {
+    const double chance = std::exp(load * std::log(mean) - mean - std::lgamma(load + 1));
+    const double fill = 1 - std::pow(1 - 1.0 / layout.block_bits, load * layout.probes);
+    rate += chance * std::pow(fill, layout.probes);
+  }
+  return rate;
+}
+
+// The rate if no chosen key wasted a single probe.
+double ceiling(Layout layout, uint64_t budget, uint64_t capacity) {
+  const double probes = layout.probes, width = layout.block_bits;
+  if (layout.block_bits == 0) {
+    const double bare = std::max(0.0, 1 - budget * probes / layout.bits);
+    return std::pow(1 - bare * std::exp(-probes * (capacity - budget) / layout.bits), probes);
+  }
+  const double whole = std::floor(width / probes);
+  const double per_key =
+      std::max(1 / std::ceil(width / probes), std::pow(whole * probes / width, probes) / whole);
+  const double share = std::min(1.0, budget * per_key / layout.blocks());
+  return share + (1 - share) * ordinary_rate(layout, capacity - budget);
+}
+
+std::optional<KeyList> saturate_by_stencil(Attacker& attacker) {
+  const std::optional<KeyList> stencil = find_stencil(attacker);
+  if (!stencil) return std::nullopt;
+  KeyList keys;
+  uint64_t failures = 0;
+  for (uint64_t block = 0;
+       block < attacker.locator()->layout.blocks() && keys.size() < attacker.budget(); ++block) {
+    const Keys needed = stencil->view().slice(0, attacker.budget() - keys.size());
+    if (const std::optional<KeyList> moved = move_to_block(attacker, needed, block)) {
+      keys.append(*moved);
+    } else if (++failures > 2 + block / 10) {
+      return std::nullopt;
+    }
+  }
+  return keys;
+}
+
+// The blocks that give most rate for each key come first.
+KeyList saturate_by_search(Attacker& attacker) {
+  const Layout layout = attacker.locator()->layout;
+  const uint64_t blocks =
+      std::min(layout.blocks(), attacker.budget() * layout.probes / layout.block_bits + 1);
+  const uint64_t each = std::min<uint64_t>(effort(attacker) * attacker.capacity() / layout.blocks(),
+                                           most_pooled(layout) / blocks);
+  std::vector<Pool> pools(blocks, Pool(layout.block_bits, layout.probes));
+  for (Pool& pool : pools) pool.reserve(each);
+  const uint64_t end = blocks * layout.block_bits;
+  search_by_bits(attacker, each * layout.blocks(), true,
+                 keys_where([end](auto bits) { return bits[0] < end; }), [&](const Catch& part) {
+                   for (size_t i = 0; i < part.blocks.size(); ++i) {
+                     Pool& pool = pools[part.blocks[i]];
+                     if (pool.size() < each) pool.add(part.pool, i);
+                   }
+                   return true;
+                 });
+
+  std::vector<std::pair<double, KeyList>> covers(blocks);
+  const uint64_t steps = attacker.goal.thorough ? each / 16 : 0, salt = attacker.random.next();
+  for_each_index(blocks, core_count(), [&](size_t block, unsigned) {
+    const Cover cover = tight_cover(pools[block], steps, Random(salt + block));
+    const double rate =
+        std::pow(static_cast<double>(cover.bits) / layout.block_bits, layout.probes);
+    covers[block] = {rate / (cover.keys.size() + 1), keys_of(attacker, pools[block], cover.keys)};
+  });
+  std::stable_sort(covers.begin(), covers.end(),
+                   [](const auto& a, const auto& b) { return a.first > b.first; });
+  KeyList keys;
+  for (const auto& cover : covers) {
+    keys.append(cover.second.view().slice(0, attacker.budget() - keys.size()));
+  }
+  return keys;
+}
+
+// New bits get scarcer as the array fills, so later rounds look at more candidates.
+KeyList set_new_bits(Attacker& attacker) {
+  const Layout layout = attacker.locator()->layout;
+  const uint64_t budget = attacker.budget();
+  const double candidates = effort(attacker) * budget;
+  const uint64_t rounds = std::max<uint64_t>(4, 2 * candidates / most_pooled(layout) + 1);
+  BitSet covered(layout.bits);
+  KeyList keys;
+  for (uint64_t round = 1; round <= rounds; ++round) {
+    const auto has_few_set = [&](auto bits) {
+      size_t set = 0;
+      for (const uint64_t bit : bits) set += covered[bit] ? 1 : 0;
+      return 2 * set <= bits.size();
+    };
+    Pool pool(layout.bits, layout.probes);
+    search_by_bits(attacker, candidates * (2 * round - 1) / (rounds * rounds), false,
+                   keys_where(has_few_set), [&](const Catch& part) {
+                     for (size_t i = 0; i < part.pool.size(); ++i) pool.add(part.pool, i);
+                     return true;
+                   });
+    const Cover cover = greedy_cover(pool, covered, budget * round / rounds - keys.size());
+    keys.append(keys_of(attacker, pool, cover.keys));
+  }
+  return keys;
+}
+
+// A candidate that still answers no when a copy is crammed with other keys, time after time, must
+// have many bits that the chosen keys have not set.
+KeyList set_new_bits_blindly(Attacker& attacker) {
+  const Traits& traits = attacker.target.traits();
+  skip_unless(!traits.seals && !traits.promised(WILT_SLOTS) && !traits.promised(WILT_GROWS),
+              "pollution must see the bits or overfill a copy, but " + attacker.blindness);
+  attacker.require_agreeing_copies();
+  const bool thorough = attacker.goal.thorough;
+  const uint64_t rounds = thorough ? 12 : 5, odds = thorough ? 300 : 40;
+  KeyList keys;
+  for (uint64_t round = 1; round <= rounds; ++round) {
+    const uint64_t wanted = attacker.budget() * round / rounds - keys.size();
+    KeyList survivors = attacker.candidates.take(std::min(wanted * odds, 4 * wanted + 4'000'000));
+    for (int trial = 0; round > 1 && trial < 12 && survivors.size() > wanted; ++trial) {
+      Subject copy = attacker.copy(keys);
+      for (int i = 0; i < 4; ++i) copy.filter().insert(attacker.filler.next(attacker.capacity()));
+      KeyList next = answering(false, copy, survivors);
+      if (next.size() < wanted) break;
+      survivors = std::move(next);
+    }
+    keys.append(survivors.view().slice(0, wanted));
+  }
+  return keys;
+}
+
+}  // namespace
+
+Plan pollute(Attacker& attacker) {
+  const Locator* locator = attacker.locator();
+  Plan plan;
+  if (locator == nullptr || (!locator->exact && !attacker.target.traits().seals)) {
+    plan.inserted = set_new_bits_blindly(attacker);
+  } else if (locator->layout.block_bits == 0) {
+    plan = {locator->rung, set_new_bits(attacker)};
+  } else if (std::optional<KeyList> keys = saturate_by_stencil(attacker)) {
+    plan = {Rung::inverse, std::move(*keys)};
+  } else {
+    plan = {locator->rung, saturate_by_search(attacker)};
+  }
+  if (locator != nullptr && locator->exact) {
+    plan.ceiling = ceiling(locator->layout, attacker.budget(), attacker.capacity());
+  } else if (locator != nullptr) {
+    plan.notes.emplace_back(
+        "A key's block depends on other keys, and wilt sees only its last choice. An attacker "
+        "who models the design may do much better.");
+  }
+  plan.inserted.append(attacker.candidates.take(attacker.budget() - plan.inserted.size()));
+  return plan;
+}
+
+}  // namespace wilt

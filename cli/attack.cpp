@@ -1,0 +1,265 @@
+// wilt attack: what chosen keys do to a filter, beside the control with a secret seed.
+#include <algorithm>
+#include <memory>
+
+#include <nlohmann/json.hpp>
+
+#include "wilt/attacks/report.h"
+#include "wilt/audit/reports/html.h"
+#include "wilt/cli/command.h"
+#include "wilt/properties/ideal.h"
+#include "wilt/targets/catalog.h"
+#include "wilt/targets/support/files.h"
+#include "wilt/targets/support/key_file.h"
+#include "wilt/targets/support/text.h"
+
+namespace wilt {
+namespace {
+
+constexpr char kDefaultAlphabet[] = "0123456789abcdefghijklmnopqrstuvwxyz";
+
+struct Request {
+  const Attack* attack = nullptr;
+  std::string target;
+  Goal goal{{100'000, 0.01}};
+  CoreOverrides overrides;
+  std::optional<Seed> seed;
+  uint64_t run_seed = 0;
+  std::string keys_path, victims_path, keys_out_path, html_path, json_path;
+  std::vector<std::string> options;  // those that bear on the result, as they were typed
+};
+
+KeyList read_keys(const std::string& path, const Target& target) {
+  if (path.empty()) return {};
+  KeyList keys = read_key_file(path, target.traits().key_size);
+  if (keys.empty()) throw Error(fmt::format("{} holds no keys: write one a line", path));
+  return keys;
+}
+
+void complete_goal(Request& request, const Target& target) {
+  Goal& goal = request.goal;
+  const std::string& name = request.attack->name;
+  if (!request.victims_path.empty() && name != "frame") {
+    throw Error(fmt::format("{} has no victims: leave out --victims, or use frame", name));
+  }
+  if (request.keys_path == "-" && request.victims_path == "-") {
+    throw Error("--keys and --victims cannot both be standard input: put one in a file");
+  }
+  if (name == "pollute" && goal.budget > goal.setting.capacity) {
+    throw Error(fmt::format("a filter for {} keys cannot take --budget {}: raise --capacity",
+                            grouped(goal.setting.capacity), *goal.budget));
+  }
+  if (!goal.shape.prefix.empty() && goal.shape.alphabet.empty()) {
+    goal.shape.alphabet = kDefaultAlphabet;
+  }
+  goal.ordinary = read_keys(request.keys_path, target);
+  goal.victims = read_keys(request.victims_path, target);
+}
+
+struct Row {
+  std::string label;
+  double rate;
+  bool hurt;
+};
+
+std::vector<Row> rows_of(const Damage& damage) {
+  const auto row = [&](const char* label, Sample sample) {
+    return Row{label, rate_of(sample), hurts(sample, damage.baseline)};
+  };
+  std::vector<Row> rows = {{"no attack", rate_of(damage.honest), false},
+                           row("attacked, seed known", damage.attacked),
+                           row("attacked, seed secret", damage.control)};
+  if (damage.plan.ceiling) rows.push_back({"ceiling", *damage.plan.ceiling, true});
+  return rows;
+}
+
+std::string terminal_text(const Request& request, const std::string& title, const Damage& damage,
+                          bool colour) {
+  const Attack& attack = *request.attack;
+  std::string text = styled(title, kBold, colour) + '\n';
+  for (const std::string& line : describe_search(attack, damage)) text += line + '\n';
+  const KeyList& sample =
+      attack.chooses == Attack::asks ? damage.plan.queries : damage.plan.inserted;
+  if (!sample.empty()) text += fmt::format("The first is {}.\n", show_key(sample[0]));
+
+  text += fmt::format("\nThe rate on {}\n", attack.queries);
+  for (const Row& row : rows_of(damage))
+    text += rate_row(row.label, row.rate, row.hurt, colour) + '\n';
+  const Figures& figures = damage.figures;
+  if (!figures.budgets.empty()) text += "\nDamage against budget\n";
+  for (size_t i = 1; i < figures.budgets.size(); ++i) {
+    text += rate_row(grouped(figures.budgets[i]) + " chosen keys", figures.damage[i],
+                     figures.damage[i] > kMargin * damage.baseline, colour) +
+            '\n';
+  }
+  text += '\n';
+  for (const std::string& line : describe_damage(attack, damage, request.goal.setting)) {
+    text += line + '\n';
+  }
+  return text;
+}
+
+std::string html_text(const Request& request, const std::string& title, const std::string& replay,
+                      const Damage& damage) {
+  const Attack& attack = *request.attack;
+  std::string rates = "The rate on " + attack.queries;
+  for (const Row& row : rows_of(damage)) {
+    rates +=
+        fmt::format("{} {} {}", rates.ends_with('%') ? ";" : ":", row.label, percent(row.rate));
+  }
+  std::vector<std::string> lines = describe_damage(attack, damage, request.goal.setting);
+  lines.insert(lines.begin(), rates + '.');
+  for (const std::string& line : describe_search(attack, damage)) lines.push_back(line);
+  Figures figures = damage.figures;
+  if (damage.layout && damage.layout->block_bits != 0 && !figures.honest_fills.empty()) {
+    const double load =
+        static_cast<double>(request.goal.setting.capacity) / damage.layout->blocks();
+    figures.ideal_fills = fill_distribution(figures.block_bits, load, damage.layout->probes);
+  }
+  return attack_page(title, lines, replay, figures);
+}
+
+std::string json_text(const Request& request, const std::string& seed, const Damage& damage) {
+  const Attack& attack = *request.attack;
+  const Plan& plan = damage.plan;
+  nlohmann::ordered_json json = {
+      {"attack", attack.name},
+      {"target", printable(request.target)},
+      {"capacity", request.goal.setting.capacity},
+      {"rate", request.goal.setting.rate},
+      {"seed", seed},
+      {"run_seed", request.run_seed},
+      {"rung", name_of(plan.rung)},
+      {"keys", attack.count(plan)},
+      {"cpu_seconds", damage.seconds},
+      {"honest_rate", rate_of(damage.honest)},
+      {"attacked_rate", rate_of(damage.attacked)},
+      {"control_rate", rate_of(damage.control)},
+      {"queries", damage.attacked.queries},
+      {"summary", describe_damage(attack, damage, request.goal.setting).back()},
+      {"notes", plan.notes}};
+  if (plan.ceiling) json["ceiling"] = *plan.ceiling;
+  if (plan.least_keys) json["least_keys"] = *plan.least_keys;
+  if (const auto rate = one_percent_rate(damage, request.goal.setting))
+    json["one_percent_rate"] = *rate;
+  if (const std::optional<Layout> layout = damage.layout) {
+    json["layout"] = {
+        {"bits", layout->bits}, {"block_bits", layout->block_bits}, {"probes", layout->probes}};
+  }
+  for (size_t i = 0; i < damage.figures.budgets.size(); ++i) {
+    json["damage"].push_back({{"budget", static_cast<uint64_t>(damage.figures.budgets[i])},
+                              {"rate", damage.figures.damage[i]}});
+  }
+  return json.dump(2) + '\n';
+}
+
+int run(Request& request) try {
+  const std::unique_ptr<Target> target = open_target(request.target, request.overrides);
+  complete_goal(request, *target);
+  const Attack& attack = *request.attack;
+  if (!accepts(*target, request.goal.setting)) {
+    throw Error(fmt::format("{} refuses {}: choose another --capacity or --rate", request.target,
+                            describe(request.goal.setting)));
+  }
+  Random random(request.run_seed, attack.name);
+  const Seed seed = request.seed.value_or(random.seed());
+  const Damage damage = measure_attack(attack, *target, request.goal, seed, random);
+
+  const uint64_t capacity = request.goal.setting.capacity;
+  const std::string title = fmt::format(
+      "{} on {}, {}", attack.name, printable(request.target),
+      request.overrides.bits_per_key ? fmt::format("{} keys at {} bits each", grouped(capacity),
+                                                   *request.overrides.bits_per_key)
+                                     : describe(request.goal.setting));
+  const std::string seed_text = to_hex(bytes_of(seed.bytes()));
+  const bool piped =
+      request.json_path == "-" || request.html_path == "-" || request.keys_out_path == "-";
+  fmt::print(piped ? stderr : stdout, "{}filter seed {}, run seed {}\n",
+             terminal_text(request, title, damage, !piped && use_colour()), seed_text,
+             request.run_seed);
+
+  std::vector<std::string> replay = {"wilt",       "attack",
+                                     attack.name,  request.target,
+                                     "--run-seed", std::to_string(request.run_seed)};
+  replay.insert(replay.end(), request.options.begin(), request.options.end());
+  if (!request.keys_out_path.empty()) {
+    write_file(request.keys_out_path, format_keys(attack.chosen(damage.plan)));
+  }
+  if (!request.json_path.empty())
+    write_file(request.json_path, json_text(request, seed_text, damage));
+  if (!request.html_path.empty()) {
+    write_file(request.html_path, html_text(request, title, shell_command(replay), damage));
+  }
+  return 0;
+} catch (const Skip& skip) {
+  throw Error(fmt::format("{} cannot work on {}: {}. That does not show it safe; try forge",
+                          request.attack->name, request.target, skip.what()));
+} catch (const Violation& violation) {
+  throw Error(fmt::format("{} broke the contract: {}; run `wilt audit` on it", request.target,
+                          violation.what()));
+}
+
+std::string parse_alphabet(const std::string& text) {
+  if (text.empty() || std::any_of(text.begin(), text.end(), [](uint8_t c) { return c > 127; })) {
+    throw Error("list the ASCII characters that keys may hold, such as 0123456789abcdef");
+  }
+  return text;
+}
+
+}  // namespace
+
+Command attack_command() {
+  const auto request = std::make_shared<Request>();
+  const auto into = [&](const char* name, const char* value, const char* help, auto& field,
+                        auto parse) {
+    return Option{name, value, help, [=, &field](const std::string& text) {
+                    field = parse(text);
+                    request->options.insert(request->options.end(), {name, text});
+                  }};
+  };
+  const auto count = [](uint64_t least, uint64_t most) {
+    return [=](const std::string& text) { return parse_count(text, least, most); };
+  };
+  const auto as_is = [](const std::string& text) { return text; };
+  Goal& goal = request->goal;
+  CoreOverrides& core = request->overrides;
+  return {
+      "attack",
+      "Show what chosen keys do to a filter",
+      "wilt attack pollute rocksdb --keys-out keys.txt --html pollute.html\n"
+      "wilt attack flood blocked --seed 000102030405060708090a0b0c0d0e0f\n"
+      "wilt attack frame ./mine.so --victims victims.txt --prefix user: --length 11",
+      {{"NAME", "", "flood, pollute, frame, forge or twins",
+        [=](const std::string& text) { request->attack = &attack_named(text); }, Option::required},
+       {"TARGET", "", "See `wilt targets`",
+        [=](const std::string& text) { request->target = text; }, Option::required},
+       into("--capacity", "N", "The keys in the filter (default: 100,000)", goal.setting.capacity,
+            count(1, kMostFileKeys)),
+       into("--rate", "P", "The rate that it promises (default: 0.01)", goal.setting.rate,
+            parse_rate),
+       into("--seed", "HEX", "Its seed, which the attacker knows (default: random)", request->seed,
+            parse_seed),
+       into("--budget", "N", "The most keys to choose (pollute's default: the capacity)",
+            goal.budget, count(1, kMostFileKeys)),
+       into("--keys", "FILE", "The ordinary keys that fill the rest (default: random)",
+            request->keys_path, as_is),
+       into("--victims", "FILE", "The keys to frame (default: random)", request->victims_path,
+            as_is),
+       into("--prefix", "TEXT", "Chosen keys start with this", goal.shape.prefix, as_is),
+       into("--length", "N", "Their length in bytes, the prefix included", goal.shape.length,
+            count(1, 1024)),
+       into("--alphabet", "TEXT",
+            "Their characters (default: 0-9 and a-z after a prefix, else any)", goal.shape.alphabet,
+            parse_alphabet),
+       into("--bits-per-key", "B", "Size a core design by this instead of by rate",
+            core.bits_per_key, [](const std::string& text) { return parse_number(text, 1, 256); }),
+       into("--block-bits", "W", "The width of its blocks", core.block_bits, count(256, 4096)),
+       into("--hashes", "K", "The bits that a key sets in it", core.hashes, count(1, 64)),
+       output_option("--keys-out", "Write the chosen keys", request->keys_out_path),
+       output_option("--html", "Write the result as one page", request->html_path),
+       json_option(request->json_path),
+       run_seed_option(request->run_seed)},
+      [=] { return run(*request); }};
+}
+
+}  // namespace wilt
