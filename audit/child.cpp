@@ -95,6 +95,7 @@ void serve_check(const std::function<std::unique_ptr<Target>()>& open) {
   const Request request = decode_request(read_message(kMessageFile));
   try {
     const std::unique_ptr<Target> target = open();
+    watch.remote = target->traits().remote;
     watch.opened = true;
     finish({Reply::done, run_check(request, *target, watch)});
   } catch (const std::exception& error) {

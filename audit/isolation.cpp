@@ -70,6 +70,13 @@ class StallTimer {
   double stalled_[kSlots] = {};
 };
 
+double patience(const Request& request, const Watch& watch, bool has_hung) {
+  const double usual = std::max(kPatience, request.time_limit / 2);
+  // A pipe reports its server's stall itself, with the server's last words.
+  if (watch.remote || !watch.opened) return 3 * usual;
+  return has_hung ? kPatienceAfterHang : usual;
+}
+
 std::string describe(const siginfo_t& ending) {
   if (ending.si_code == CLD_EXITED) return fmt::format("exited with status {}", ending.si_status);
   return fmt::format("crashed ({})", strsignal(ending.si_status));
@@ -152,11 +159,8 @@ Reply Isolation::run_once(const Request& request) {
     if (process.output_size() > kMostOutput)
       return finding("wrote over 16 MiB of output", watch, process);
 
-    // A pipe reports its server's stall itself, with the server's last words.
-    const double patience =
-        std::max(kPatience, request.time_limit / 2) * (others > 0 || !watch.opened ? 3 : 1);
     const double waited = stalls.look(watch);
-    if (waited > (has_hung_ && others == 0 && watch.opened ? kPatienceAfterHang : patience)) {
+    if (waited > patience(request, watch, has_hung_)) {
       has_hung_ = true;
       return finding(fmt::format("made no progress for {:.0f} s", waited), watch, process);
     }

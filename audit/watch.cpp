@@ -218,7 +218,7 @@ class WatchedTarget final : public Target {
 std::string Watch::Call::describe() const {
   const std::string name = fmt::format(
       "wilt_{}", kFunctionNames[static_cast<unsigned>(function) % std::size(kFunctionNames)]);
-  if (batch != 0) return fmt::format("{} of {} keys", name, grouped(batch));
+  if (batch != 0) return fmt::format("{} of a batch of {}", name, grouped(batch));
   if (key_size == kNoKey) return name;
   if (key_size <= sizeof key) return fmt::format("{} of {}", name, show_key({key, key_size}));
   return fmt::format("{} of a key of {} bytes", name, grouped(key_size));

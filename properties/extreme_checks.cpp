@@ -1,4 +1,4 @@
-// Settings at the edges of what can be asked. Each may be refused; one that is accepted must work.
+// Requests at the edges of what can be asked. Each may be refused; one that is accepted must work.
 #include <algorithm>
 #include <cerrno>
 #include <cmath>
@@ -110,6 +110,32 @@ Outcome huge_capacities(Context& context) {
   return {Status::pass, "capacities up to 2^64 - 1 refused, served, or too large for memory"};
 }
 
+Outcome memory_use(Context& context) {
+  skip_unless(!context.target.traits().remote, "the filter lives in another process");
+  const uint64_t before = allocated_bytes();
+  uint64_t most = 0;
+  const auto weigh = [&](const std::string& after) {
+    most = std::max(most, std::max(allocated_bytes(), before) - before);
+    require(most < kFarTooMuch, "holds {} MiB more after {}", grouped(most >> 20), after);
+  };
+  const Setting small = nearest_setting(context, {100, 0.01});
+  std::vector<Trial> live;
+  while (live.size() < 8) {
+    live.push_back(full_trial(context, small));
+    weigh(fmt::format("making {} filters for {}", live.size(), describe(small)));
+  }
+  live[0].ask(1'000'000);
+  weigh("a million lookups");
+  const Setting large = nearest_setting(context, {100'000, 1e-4});
+  for (int made = 1; made <= 2500; ++made) {
+    start_trial(context, large, 1);
+    if (made % 100 == 0)
+      weigh(fmt::format("making and destroying {} filters for {}", grouped(made), describe(large)));
+  }
+  return {Status::pass,
+          fmt::format("at most {} MiB more after 2,500 filters and a million lookups", most >> 20)};
+}
+
 }  // namespace
 
 std::vector<Check> extreme_checks() {
@@ -122,6 +148,10 @@ std::vector<Check> extreme_checks() {
        .claim = "A huge capacity is refused, and does not wrap around to a small filter",
        .cause = "The size is computed in 32 bits, or overflows 64: check it before allocating",
        .run = huge_capacities},
+      {.id = "memory.bounded",
+       .claim = "Small filters, lookups and destroyed filters do not pile up memory",
+       .cause = "A call leaks, or each filter reserves a large fixed buffer",
+       .run = memory_use},
   };
 }
 

@@ -42,11 +42,11 @@ RateResult judge_setting(Context& context, Setting setting, double alpha, const 
   RateTest test{first.subject.promise(), alpha};
   if (setting.capacity < kTinyCapacity)
     test.promise = textbook_rate({setting.capacity, test.promise});
-  // 500 expected hits tell 1.6 times the promise from 1.25 times; they are taken when cheap.
-  test.least_queries = std::min(500 / test.promise, 200'000.0);
+  // 3,000 expected hits tell 1.4 times the promise from 1.25 times; they are taken when cheap.
+  const bool one = is_concentrated({setting.capacity, test.promise});
+  test.least_queries = std::min(3000 / test.promise, one ? 300'000.0 : 100'000.0);
   // A pass takes about 16 / promise queries of one instance, or 60 / promise over many. Where
   // that is out of reach, a short test can still show a gross failure.
-  const bool one = is_concentrated({setting.capacity, test.promise});
   if (context.deep) test.most_queries *= 10;
   if ((one ? 40 : 150) / test.promise > test.most_queries) test.most_queries = 2'000'000;
   test.most_instances =

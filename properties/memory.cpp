@@ -19,9 +19,11 @@ uint64_t status_bytes(std::string_view field) {
 
 uint64_t peak_address_space() { return status_bytes("VmPeak:"); }
 
+uint64_t allocated_bytes() { return status_bytes("VmData:"); }
+
 AllocationLimit::AllocationLimit(uint64_t more) {
   getrlimit(RLIMIT_DATA, &before_);
-  const rlimit lower{std::min<rlim_t>(status_bytes("VmData:") + more, before_.rlim_cur),
+  const rlimit lower{std::min<rlim_t>(allocated_bytes() + more, before_.rlim_cur),
                      before_.rlim_max};
   setrlimit(RLIMIT_DATA, &lower);
 }

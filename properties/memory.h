@@ -10,6 +10,12 @@ namespace wilt {
 // The most address space that the process has held, touched or not.
 uint64_t peak_address_space();
 
+// What the process has allocated now, touched or not.
+uint64_t allocated_bytes();
+
+// Far above what a few small filters need, with a language runtime that starts a few threads.
+inline constexpr uint64_t kFarTooMuch = uint64_t{400} << 20;
+
 // While it lives, allocations beyond `more` bytes fail at once, where they would otherwise succeed
 // and take seconds to fill.
 class AllocationLimit {

@@ -36,6 +36,30 @@ Outcome sweep(Context& context) {
   return judge_settings(context, settings);
 }
 
+// A size that is rounded up, as to a power of two, hides a bad formula at most capacities. The rate
+// then climbs with the capacity, and drops at each step in size. This looks for the last capacity
+// before a step; a fresh filter is judged there, so the search does not bias the test.
+Outcome tightest(Context& context) {
+  constexpr int kPoints = 5;
+  const double ratio = std::exp2(1.0 / kPoints);
+  const Setting start = nearest_setting(context, {50'000, 0.01});
+  const auto excess_at = [&](uint64_t capacity) {
+    if (!accepts(context.target, {capacity, start.rate})) return 0.0;
+    Trial trial = full_trial(context, {capacity, start.rate});
+    return trial.ask(40'000).hits / std::max(trial.subject.promise(), 1e-300);
+  };
+  uint64_t low = start.capacity;
+  double worst = 0;
+  for (int i = 0; i < kPoints; ++i) {
+    const uint64_t capacity = start.capacity * std::pow(ratio, i);
+    if (const double excess = excess_at(capacity); excess > worst) low = capacity, worst = excess;
+  }
+  for (uint64_t step = low * (ratio - 1) / 2; step > low / 400; step /= 2) {
+    if (excess_at(low + step) > worst / 2) low += step;
+  }
+  return judge_settings(context, {{low, start.rate}});
+}
+
 Outcome small(Context& context) {
   std::vector<Setting> settings = grid({20, 53, 100, 256, 1000}, {0.1, 0.01, 1e-3, 1e-4});
   settings.push_back({context.random.between(2000, 5000), 0.01});
@@ -92,6 +116,11 @@ std::vector<Check> rate_checks() {
        .claim = "The rate holds for promises from 0.5 to 0.0001",
        .cause = "The sizing formula is wrong for this layout, or rounds down",
        .run = sweep,
+       .role = Role::rate},
+      {.id = "rate.tightest",
+       .claim = "The rate holds where rounding the size up adds nothing",
+       .cause = "The sizing formula gives too few bits, and rounding hides that at most capacities",
+       .run = tightest,
        .role = Role::rate},
       {.id = "rate.low",
        .claim = "The rate holds at 10^-5 and 10^-6, on up to a million keys",

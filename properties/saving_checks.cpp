@@ -97,8 +97,6 @@ void each_change(const std::string& good, const Visit& visit) {
 Outcome damaged(Context& context) {
   const Traits& traits = context.target.traits();
   skip_unless(traits.loads, "needs wilt_load");
-  // Far above any need of these files, and of a language runtime that starts a few threads.
-  constexpr uint64_t kFarTooMuch = uint64_t{500} << 20;
   const std::unique_ptr<Target> target = guarded(context.target);
   const Seed seed = context.random.seed();
   uint64_t tried = 0, accepted = 0;

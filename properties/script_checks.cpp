@@ -102,16 +102,16 @@ Script removals(Context& context, double size) {
 ScriptMaker around(Step::Op op) {
   return [op](Context& context, double size) {
     Random& random = context.random;
-    Script script = size < 0.99
+    Script script = size < 0.997
                         ? any_start(context, size)
                         : Script{nearest_setting(context, {random.between(60'000, 120'000), 1e-4})};
     const uint64_t capacity = script.setting.capacity;
     const auto some = [&] {
       const uint64_t amounts[] = {
           0, random.below(capacity), capacity / 2, capacity, capacity, 4 * capacity};
-      return size < 0.99 ? amounts[random.below(std::size(amounts))] : capacity / 2;
+      return size < 0.997 ? amounts[random.below(std::size(amounts))] : capacity / 2;
     };
-    script.steps = {filling(random, some()), {op, {}, some(), size < 0.99 ? random.next() : 0}};
+    script.steps = {filling(random, some()), {op, {}, some(), size < 0.997 ? random.next() : 0}};
     if (random.below(2) == 0)
       script.steps.push_back(filling(random, op == Step::clear ? capacity : some()));
     if (random.below(4) == 0) script.steps.push_back({op, {}, some(), random.next()});
@@ -148,13 +148,13 @@ std::vector<Check> script_checks() {
       {.id = "keys.stored",
        .claim = "A filter takes `capacity` distinct keys and answers yes to each",
        .cause = "Inserts and lookups derive different positions, or read outside the key",
-       .run = search(200, stored),
+       .run = search(400, stored),
        .role = Role::lost_keys,
        .untimed = true},
       {.id = "keys.edge",
        .claim = "Empty, all-zero and other special keys are kept, in any position",
        .cause = "A key or its hash equals a value that means \"none\" or \"as before\"",
-       .run = search(600, edge),
+       .run = search(1500, edge),
        .role = Role::lost_keys},
       {.id = "keys.lengths",
        .claim = "Keys of any length up to 1 MiB are kept, at any alignment",
@@ -165,12 +165,12 @@ std::vector<Check> script_checks() {
       {.id = "keys.repeated",
        .claim = "A key may be inserted any number of times, and repeats use no capacity",
        .cause = "A counter wraps, or a build fails on duplicates: saturate, or drop them first",
-       .run = search(64, repeated),
+       .run = search(128, repeated),
        .role = Role::lost_keys},
       {.id = "keys.overfill",
        .claim = "No stored key is lost past the capacity, or to a refused insert",
        .cause = "A failed insert drops the key that it evicted: put that key back",
-       .run = search(100, overfilled),
+       .run = search(200, overfilled),
        .role = Role::lost_keys},
       {.id = "batch.agrees",
        .claim = "Batch and single calls agree, at every batch size",
@@ -204,7 +204,7 @@ std::vector<Check> script_checks() {
       {.id = "model.sequences",
        .claim = "Any sequence of operations agrees with an exact multiset",
        .cause = "One operation leaves state that a later one trusts",
-       .run = search(500, anything),
+       .run = search(2500, anything),
        .role = Role::lost_keys},
   };
 }

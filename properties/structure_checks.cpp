@@ -151,7 +151,9 @@ Outcome judge_series(Context& context, const std::vector<Series>& all) {
       const RateResult result = judge_mean(test, [&](uint64_t queries) {
         return SeriesTrial(context, setting, series).ask(queries, example);
       });
-      return verdicts.add("on " + series.name, result, example);
+      return verdicts.add(
+          fmt::format("at a capacity of {}, on {}", grouped(setting.capacity), series.name), result,
+          example);
     };
     if (fails(small, 4000)) break;
     SeriesTrial screen(context, large, series);

@@ -30,6 +30,7 @@ struct Traits {
   bool loops_inserts = false, loops_lookups = false;  // a batch is a loop of single calls
   bool seals = false, removes = false, clears = false, saves = false, loads = false;
   bool merges = false, locates = false, crafts = false;
+  bool remote = false;     // lives in another process, and itself reports a stall of that process
   bool reentrant = false;  // separate instances may be used from separate threads
 
   bool promised(uint32_t flag) const { return (promises & flag) != 0; }

@@ -36,7 +36,8 @@ Greeting read_greeting(Connection& server) {
       .loads = has(kLoad),
       .merges = has(kMerge),
       .locates = has(kLocate),
-      .crafts = has(kCraft)};
+      .crafts = has(kCraft),
+      .remote = true};
   return {traits, has(kRate)};
 }
 

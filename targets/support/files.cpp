@@ -93,6 +93,9 @@ void write_file(const std::string& path, std::string_view content) {
 
 fs::path own_path() { return fs::read_symlink("/proc/self/exe"); }
 
-fs::path parts_folder() { return own_path().parent_path().parent_path() / "lib" / "wilt"; }
+fs::path parts_folder() {
+  const fs::path folder = own_path().parent_path();
+  return folder.string().ends_with("/lib/wilt") ? folder : folder.parent_path() / "lib" / "wilt";
+}
 
 }  // namespace wilt

@@ -15,7 +15,7 @@ void check_writable(const std::string& path);
 // The file is replaced whole or not at all. "-" is standard output.
 void write_file(const std::string& path, std::string_view content);
 
-// The running program, and lib/wilt beside its folder, which holds plugins, servers and fuzzers.
+// The running program, and the lib/wilt of its tree, which holds plugins, servers and fuzzers.
 std::filesystem::path own_path();
 std::filesystem::path parts_folder();
 

@@ -46,6 +46,15 @@ struct LoadTrustsSize : Sound {
   }
 };
 
+struct DestroyLeaks : Variant<DestroyLeaks> {
+  using Variant::Variant;
+  DestroyLeaks(DestroyLeaks&&) = default;
+  ~DestroyLeaks() {
+    static auto& never_freed = *new std::vector<std::vector<uint64_t>>;
+    never_freed.push_back(std::move(words_));
+  }
+};
+
 // The tail is loaded as a whole word, and masked afterwards.
 struct ReadsPastKey : Sound {
   static uint64_t hash(Key key, const Seed& seed) {
@@ -70,6 +79,7 @@ std::vector<Specimen> crash_bugs() {
        "save.damaged", "bitcoin 18515", fuzzer},
       {"load-trusts-size", resolve<Bloom<LoadTrustsSize>>, "a few bytes of input allocate 17 GB",
        "save.damaged", "google/guava 8463", fuzzer},
+      {"destroy-leaks", resolve<DestroyLeaks>, "destroy keeps the table", "memory.bounded"},
       {"reads-past-key", resolve<Bloom<ReadsPastKey>>, "the hash reads past the key's end",
        "keys.lengths", "", fuzzer},
   };

@@ -80,6 +80,13 @@ struct WrongFormula : Sound {
   }
 };
 
+struct RoundingHides : Sound {
+  static Shape shape(uint64_t capacity, double rate) {
+    const Shape shape = Sound::shape(capacity, rate);
+    return {std::bit_ceil(shape.bits - shape.bits / 8), shape.probes};
+  }
+};
+
 struct LoadDropsProbes : Sound {
   static Shape loaded(Shape shape, size_t words) { return {Sound::loaded(shape, words).bits, 1}; }
 };
@@ -134,6 +141,8 @@ std::vector<Specimen> rate_bugs() {
        "bitly/dablooms 53"},
       {"skewed-blocks", resolve<Bloom<SkewedBlocks>>,
        "one block in eight takes its neighbour's keys", "load.blocks"},
+      {"rounding-hides", resolve<Bloom<RoundingHides>>,
+       "too few bits, rounded up to a power of two", "rate.tightest"},
       {"starts-dirty", resolve<StartsDirty>, "a new filter's memory is not zero", "rate.part-full"},
       {"repeats-fill", resolve<RepeatsFill>, "a repeat is recorded as a second key",
        "rate.after-repeats"},

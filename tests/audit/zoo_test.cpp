@@ -26,7 +26,8 @@ TEST_F(Zoo, EachBugIsCaughtByItsCheckAndByTheReplay) {
 
 TEST_F(Zoo, EveryOtherCheckIsSeenToFail) {
   std::string keys;
-  for (int i = 0; i < 20'000; ++i) keys += std::string(70, 'k') + std::to_string(i) + '\n';
+  for (int i = 0; i < 20'000; ++i)
+    keys += "\xc3\xa9" + std::string(68, 'k') + std::to_string(i) + '\n';
   write("keys.txt", keys);
   const std::pair<std::string, std::string> cases[] = {
       {"keys.capacities", "zoo:stops-early"},
@@ -34,7 +35,7 @@ TEST_F(Zoo, EveryOtherCheckIsSeenToFail) {
       {"rate.lowest", "zoo:even-stride --deep"},
       {"load.huge", "zoo:index-31 --deep"},
       {"yours.setting", "zoo:wrong-formula --capacity 3000 --rate 0.0005"},
-      {"yours.keys", "zoo:stops-early --keys keys.txt"},
+      {"yours.keys", "zoo:vector-differs --keys keys.txt"},
       {"yours.rate", "zoo:end-ignored --keys keys.txt"},
   };
   std::set<std::string> seen_to_fail;
