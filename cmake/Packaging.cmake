@@ -2,13 +2,13 @@
 
 include(${CMAKE_CURRENT_LIST_DIR}/AddAudit.cmake)
 
-# The headers alone, which are all that a plugin needs. C sources are not held to C++20.
+# The headers alone, which are all that a plugin needs. A project in C may have no C++ compiler.
 add_library(wilt_plugin INTERFACE)
 add_library(wilt::plugin ALIAS wilt_plugin)
 set_target_properties(wilt_plugin PROPERTIES EXPORT_NAME plugin)
 target_include_directories(wilt_plugin INTERFACE
   $<BUILD_INTERFACE:${WILT_INCLUDE_DIR}> $<INSTALL_INTERFACE:include>)
-target_compile_features(wilt_plugin INTERFACE cxx_std_20)
+target_compile_features(wilt_plugin INTERFACE $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_20>)
 install(TARGETS wilt_plugin EXPORT wiltTargets)
 
 if(TARGET wilt)

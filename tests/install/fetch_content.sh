@@ -19,5 +19,5 @@ if ninja -C filter-only -t commands | grep -E 'wilt_(targets|audit)|murmurhash';
 fi
 
 cmake -S examples -B built -DWILT_GIT="$url" -DWILT_WERROR=ON
-cmake --build built --parallel "$(nproc)"
+cmake --build built --parallel "$(nproc)" -- -k 0
 ctest --test-dir built --output-on-failure --no-tests=error
