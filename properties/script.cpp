@@ -81,7 +81,7 @@ Seed seed_of(const Script& script) { return Random(script.seed).seed(); }
 Script other_of(const Script& script, const Step& merge) {
   Script other{script.setting, script.seed};
   Setting& setting = other.setting;
-  switch (merge.choice % 14) {
+  switch (merge.choice % kMergeChoices) {
     case 7:
       setting.capacity *= 2;
       break;
@@ -89,7 +89,7 @@ Script other_of(const Script& script, const Step& merge) {
       setting.capacity /= 2;
       break;
     case 9:
-      setting.capacity += 1 + merge.choice / 14 % 8;
+      setting.capacity += 1 + merge.choice / kMergeChoices % 8;
       break;
     case 10:
       setting.rate /= 10;

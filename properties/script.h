@@ -34,6 +34,7 @@ Seed seed_of(const Script& script);
 
 // The filter that a merge step takes from: for half of all choices it is like the script's own,
 // and otherwise it differs in capacity, rate or seed.
+inline constexpr uint64_t kMergeChoices = 14;  // a multiple of this gives a like one
 Script other_of(const Script& script, const Step& merge);
 
 // One line for each step.

@@ -90,6 +90,12 @@ Script removals(Context& context, double size) {
     script.steps = {{Step::insert, {"a"}, 0, 0, times}, {Step::remove, {"a"}, 0, 0, times - 1}};
   }
   script.steps.insert(script.steps.begin(), filling(random, capacity * random.between(1, 4)));
+  if (random.below(3) == 0) {  // further copies of the same keys, by a merge or across a reload
+    Step again = script.steps.front();
+    again.choice = script.steps.front().choice -= again.choice % kMergeChoices;
+    if (random.below(2) == 0) again.op = Step::merge;
+    script.steps.insert(script.steps.end(), {again, {Step::reload}});
+  }
   for (uint64_t i = random.between(1, 3); i > 0; --i) {
     script.steps.push_back({Step::remove, {}, random.between(1, capacity), random.next()});
     if (i > 1) script.steps.push_back(filling(random, random.below(capacity)));

@@ -14,7 +14,9 @@ namespace {
 
 constexpr size_t kChunk = 32;  // keys that a thread takes at a time
 constexpr size_t kFilters = 32;
-constexpr unsigned kThreads = 4;
+
+// No more than the cores, or a filter with a spin lock would wait on threads that are not running.
+unsigned thread_count() { return std::min(core_count(), 4U); }
 
 // A pass needs this many calls that ran while another thread was at work. With unsynchronised
 // inserts into a table of 300 words, about one in a thousand such calls loses a bit.
@@ -27,7 +29,7 @@ class Pinned {
   Pinned(const cpu_set_t& allowed, unsigned worker) : allowed_(allowed) {
     cpu_set_t one;
     CPU_ZERO(&one);
-    int skip = static_cast<int>(worker) % CPU_COUNT(&allowed);
+    int skip = static_cast<int>(worker);
     for (int cpu = 0; cpu < CPU_SETSIZE && skip >= 0; ++cpu) {
       if (CPU_ISSET(cpu, &allowed) && skip-- == 0) CPU_SET(cpu, &one);
     }
@@ -55,7 +57,7 @@ struct Round {
     std::atomic<uint64_t> overlaps = 0;
     cpu_set_t allowed;
     sched_getaffinity(0, sizeof allowed, &allowed);
-    for_each_index(kThreads, kThreads, [&](size_t, unsigned worker) {
+    for_each_index(thread_count(), thread_count(), [&](size_t, unsigned worker) {
       const Pinned pinned(allowed, worker);
       for (size_t chunk = next++; chunk < kFilters * chunks_each; chunk = next++) {
         const size_t filter = chunk / chunks_each, first = chunk % chunks_each * kChunk;
@@ -93,7 +95,7 @@ uint64_t race_inserts(Round& round, const Traits& traits) {
     for (size_t i = 0; i < answers.size(); ++i) {
       if (stored[number][i] == 0 || answers[i] != 0) continue;
       throw Violation(fmt::format("lost the key {} when {} threads inserted",
-                                  show_key(round.keys[number][i]), kThreads));
+                                  show_key(round.keys[number][i]), thread_count()));
     }
   }
   return overlaps;
@@ -117,7 +119,7 @@ uint64_t race_lookups(Round& round, const Traits&) {
       const bool answer = as_batch(first) ? batch[i] != 0 : filter.contains_one(chunk[i]);
       if (answer == (expected[number][first + i] != 0)) continue;
       throw Violation(fmt::format("the answer for {} changed when {} threads asked",
-                                  show_key(chunk[i]), kThreads));
+                                  show_key(chunk[i]), thread_count()));
     }
   });
 }
@@ -135,7 +137,7 @@ auto racing(uint32_t promise, uint64_t (*race)(Round&, const Traits&)) {
     skip_unless(overlaps >= kOverlapsWanted,
                 "the machine was too busy for the threads to meet often enough");
     return {Status::pass, fmt::format("over {} calls that overlapped, on {} threads",
-                                      grouped(kOverlapsWanted), kThreads)};
+                                      grouped(kOverlapsWanted), thread_count())};
   };
 }
 
