@@ -1,5 +1,5 @@
 find_package(nlohmann_json REQUIRED)
 
 wilt_library(audit *.cpp reports/*.cpp)
-target_link_libraries(wilt_audit PUBLIC wilt::properties $<TARGET_NAME_IF_EXISTS:wilt::attacks>
+target_link_libraries(wilt_audit PUBLIC wilt::properties wilt::attacks
   PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

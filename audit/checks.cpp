@@ -4,11 +4,7 @@
 
 #include <fnmatch.h>
 
-#if __has_include("wilt/attacks/checks.h")
 #include "wilt/attacks/checks.h"
-#else
-#define attack_checks std::vector<Check>
-#endif
 #include "wilt/properties/checks.h"
 
 namespace wilt {

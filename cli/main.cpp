@@ -44,21 +44,13 @@ int run(int argc, char** argv) {
     targets_command(),
     checks_command(),
     audit_command(),
-#if __has_include("wilt/cli/attack.cpp")
     attack_command(),
-#endif
-#if __has_include("wilt/cli/demo.cpp")
     demo_command(),
-#endif
 #if __has_include("wilt/cli/fuzz.cpp")
     fuzz_command(),
 #endif
-#if __has_include("wilt/cli/size.cpp")
     size_command(),
-#endif
-#if __has_include("wilt/cli/measure.cpp")
     measure_command(),
-#endif
   };
   CLI::App app("Tests whether an approximate-membership filter keeps its promises.", "wilt");
   app.set_version_flag("--version", "wilt " WILT_VERSION);

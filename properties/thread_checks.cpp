@@ -85,8 +85,9 @@ uint64_t race_inserts(Round& round, const Traits& traits) {
     require(count == chunk.size() || traits.promised(WILT_SLOTS),
             "refused a key within its capacity");
     std::fill_n(&stored[number][first], count, 1);
-    if (may_ask && number % 2 == 1)
-      round.trials[number].subject.require_held(chunk.slice(0, count));
+    if (!may_ask || number % 2 == 0) return;
+    require(round.trials[number].subject.hits(chunk.slice(0, count)) == count,
+            "lost a key that a thread had just inserted");
   });
   for (size_t number = 0; number < kFilters; ++number) {
     Subject& subject = round.trials[number].subject;

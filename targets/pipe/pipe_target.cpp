@@ -27,8 +27,6 @@ Greeting read_greeting(Connection& server) {
   const Traits traits = {
       .promises = promises & ~uint32_t{WILT_CONCURRENT_LOOKUPS | WILT_CONCURRENT_INSERTS},
       .key_size = key_size,
-      .batch_inserts = true,
-      .batch_lookups = true,
       .seals = has(kSeal),
       .removes = has(kRemove),
       .clears = has(kClear),
