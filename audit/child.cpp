@@ -46,12 +46,9 @@ Check find_check(const std::string& id) {
                        [&](const Check& check) { return check.id == id; });
 }
 
-Outcome run_check(const Request& request, Target& target, Watch& watch) try {
-  const Check check = find_check(request.check);
-  const double limit = request.time_limit * (check.untimed || request.deep ? kLongerLimit : 1);
-  const std::unique_ptr<Target> view = watched(target, watch, limit);
+Outcome run_check(const Check& check, const Request& request, Target& target, Watch& watch) try {
   Context context{
-      .target = *view,
+      .target = target,
       .random = Random(request.run_seed, request.check),
       .alpha = alpha_per_check(),
       .deep = request.deep,
@@ -77,6 +74,15 @@ Outcome run_check(const Request& request, Target& target, Watch& watch) try {
   return {Status::fail, fmt::format("threw an exception: {}", exception.what()), watch.trying};
 }
 
+Outcome run_in_time(const Request& request, Target& target, Watch& watch) {
+  const Check check = find_check(request.check);
+  const double limit = request.time_limit * (check.untimed || request.deep ? kLongerLimit : 1);
+  Outcome outcome = run_check(check, request, *watched(target, watch, limit), watch);
+  // A check may take the end of its time for a refusal, and go on to pass on less evidence.
+  if (!watch.timed_out || outcome.status == Status::fail) return outcome;
+  return {Status::skipped, fmt::format("too slow to finish in {:g} s: raise --time-limit", limit)};
+}
+
 }  // namespace
 
 std::optional<std::string> requested_target() {
@@ -97,7 +103,7 @@ void serve_check(const std::function<std::unique_ptr<Target>()>& open) {
     const std::unique_ptr<Target> target = open();
     watch.remote = target->traits().remote;
     watch.opened = true;
-    finish({Reply::done, run_check(request, *target, watch)});
+    finish({Reply::done, run_in_time(request, *target, watch)});
   } catch (const std::exception& error) {
     finish({Reply::error, {}, error.what()});
   }

@@ -60,12 +60,13 @@ class Slot {
 struct Watcher {
   Watch& watch;
   Traits traits;
-  double seconds, deadline;
+  double deadline;
   std::atomic<double> seconds_per_key = 1e-3;  // until a batch has been timed
 
   void check_time() const {
     if (seconds_now() <= deadline) return;
-    throw Skip(fmt::format("too slow to finish in {:g} s: raise --time-limit", seconds));
+    watch.timed_out = true;
+    throw Skip("out of time");
   }
 };
 
@@ -178,7 +179,7 @@ class WatchedInstance final : public ForwardingInstance {
 class WatchedTarget final : public Target {
  public:
   WatchedTarget(Target& inner, Watch& watch, double seconds)
-      : inner_(inner), watcher_{watch, inner.traits(), seconds, seconds_now() + seconds} {}
+      : inner_(inner), watcher_{watch, inner.traits(), seconds_now() + seconds} {}
 
   const Traits& traits() const override { return watcher_.traits; }
 

@@ -27,7 +27,7 @@ struct Watch {
 
   Call calls[64];
   std::atomic<uint64_t> largest_capacity;
-  std::atomic<bool> opened, remote, handed_over;
+  std::atomic<bool> opened, remote, handed_over, timed_out;
   char trying[4096];  // Context::trying
 
   void set_trying(std::string_view description);

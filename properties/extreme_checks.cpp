@@ -38,6 +38,38 @@ Outcome edge_settings(Context& context) {
   return {Status::pass, fmt::format("{} settings refused or served", tried)};
 }
 
+constexpr uint64_t kRoom = uint64_t{4} << 20;
+
+// The filter, if it can be made and can take a key in kRoom bytes. Dying for want of memory is no
+// finding: the check then goes on in a fresh process, at the request named `next`.
+std::optional<Subject> create_small(Context& context, Setting setting, const std::string& next) {
+  const auto within_room = [&](const auto& allocate) {
+    context.hand_over(next);
+    bool done = false;
+    try {
+      const AllocationLimit limit(kRoom);
+      errno = 0;
+      done = allocate() && errno != ENOMEM;
+    } catch (const Violation&) {  // a pipe's server died
+      std::_Exit(0);
+    } catch (const std::exception&) {  // a refusal, or no memory
+    }
+    context.hand_over("");
+    return done;
+  };
+  context.trying(fmt::format("create({}, {}), then use it", setting.capacity, setting.rate));
+  const KeyList key = KeyStream(context.target.traits(), context.random).take(1);
+  std::optional<Subject> subject;
+  const auto create = [&] {
+    return subject.emplace(context.target, setting, context.random.seed()), true;
+  };
+  if (!within_room(create)) return std::nullopt;
+  // A size that wrapped to nothing shows here; a filter that allocates late does so below.
+  if (!context.target.traits().seals) subject->hits(key);
+  if (!within_room([&] { return subject->filter().insert(key) == 1; })) return std::nullopt;
+  return subject;
+}
+
 // Fills a small part of a filter whose capacity no machine could give it in the memory it took.
 // An honest one grows as it goes, or takes its size from its keys.
 std::optional<Outcome> use_oversized(Context& context, Subject& subject, uint64_t count,
@@ -67,7 +99,6 @@ std::optional<Outcome> use_oversized(Context& context, Subject& subject, uint64_
 // A size that wraps around gives a small filter for a large request. Under a tight limit on memory
 // a sound filter fails at once, so that many capacities can be tried for one that is accepted.
 Outcome huge_capacities(Context& context) {
-  constexpr uint64_t kRoom = uint64_t{4} << 20;
   constexpr uint64_t kKeysToOverfill = 3'000'000;  // kRoom bytes at a rate of 10^-4
   const double rate = nearest_setting(context, {100'000, 1e-4}).rate;
   // Each request is a list of capacities, of which the first that is accepted is tried.
@@ -85,21 +116,10 @@ Outcome huge_capacities(Context& context) {
   requests.push_back({UINT64_MAX});
 
   for (size_t i = context.note.empty() ? 0 : std::stoul(context.note); i < requests.size(); ++i) {
-    context.hand_over(std::to_string(i + 1));  // dying for want of memory is no finding
     for (const uint64_t capacity : requests[i]) {
-      std::optional<Subject> subject;
-      context.trying(fmt::format("create({}, {}), then insert", capacity, rate));
-      try {
-        const AllocationLimit limit(kRoom);
-        errno = 0;
-        subject.emplace(context.target, Setting{capacity, rate}, context.random.seed());
-      } catch (const Skip&) {
-        continue;
-      } catch (const Violation&) {  // the end of a pipe's server
-        std::_Exit(0);
-      }
-      if (errno == ENOMEM) break;
-      context.hand_over("");
+      std::optional<Subject> subject =
+          create_small(context, {capacity, rate}, std::to_string(i + 1));
+      if (!subject) continue;
       const bool sized_by_keys = context.target.traits().seals;
       const uint64_t count = i == 0 && !sized_by_keys ? kKeysToOverfill : 50'000;
       if (auto failure = use_oversized(context, *subject, count, context.alpha / requests.size()))

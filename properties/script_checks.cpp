@@ -103,8 +103,9 @@ Script removals(Context& context, double size) {
   return script;
 }
 
-// Fills a filter, applies `op`, and goes on using it. Overfilling sets every bit, and the last few
-// cases are large enough to span whatever chunks the filter works in.
+// Fills a filter, applies `op`, and goes on using it. Few keys leave long runs of zeros,
+// overfilling sets every bit, and the last case is large enough to span whatever chunks the filter
+// works in.
 ScriptMaker around(Step::Op op) {
   return [op](Context& context, double size) {
     Random& random = context.random;
@@ -113,10 +114,14 @@ ScriptMaker around(Step::Op op) {
                         : Script{nearest_setting(context, {random.between(60'000, 120'000), 1e-4})};
     const uint64_t capacity = script.setting.capacity;
     const auto some = [&] {
-      const uint64_t amounts[] = {
-          0, random.below(capacity), capacity / 2, capacity, capacity, 4 * capacity};
+      const uint64_t few = any_count(random, capacity), many = random.below(capacity);
+      const uint64_t amounts[] = {0, few, few, many, capacity, capacity, 4 * capacity};
       return size < 0.997 ? amounts[random.below(std::size(amounts))] : capacity / 2;
     };
+    if (size < 0.997 && random.below(3) == 0) {
+      script.setting =
+          nearest_setting(context, {capacity * any_count(random, 100), script.setting.rate});
+    }
     script.steps = {filling(random, some()), {op, {}, some(), size < 0.997 ? random.next() : 0}};
     if (random.below(2) == 0)
       script.steps.push_back(filling(random, op == Step::clear ? capacity : some()));
