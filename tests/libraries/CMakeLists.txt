@@ -1,2 +1,36 @@
 wilt_tests(libraries wilt::targets)
 add_dependencies(libraries_tests wilt_adapters)
+
+foreach(library rocksdb leveldb libbloom parquet boost guava)
+  if(TARGET wilt_${library})
+    add_test(NAME verdict.${library}
+             COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/verdicts.py $<TARGET_FILE:wilt> ${library})
+    set_tests_properties(verdict.${library} PROPERTIES PROCESSORS 2)
+  elseif(WILT_CONDA_PREFIX)
+    # Whoever fetched the optional two, as CI does, expects all six.
+    add_test(NAME verdict.${library} COMMAND wilt audit ${library})
+  endif()
+endforeach()
+
+# Programs that show the findings without wilt. Each links only what its adapter drives.
+function(confirm library)
+  if(TARGET wilt_${library})
+    add_executable(confirm_${library} confirm/${library}.cpp)
+    get_target_property(linked wilt_${library} LINK_LIBRARIES)
+    list(FILTER linked EXCLUDE REGEX "^wilt::|NOTFOUND")
+    target_link_libraries(confirm_${library} PRIVATE ${linked})
+    target_link_options(confirm_${library} PRIVATE LINKER:--allow-shlib-undefined)
+    target_include_directories(confirm_${library} SYSTEM PRIVATE ${WILT_${library}_INCLUDE})
+    add_test(NAME confirm.${library} COMMAND ${ARGN})
+  endif()
+endfunction()
+
+confirm(rocksdb sh -c "\"$0\" attack pollute rocksdb --run-seed 1 --keys-out keys && \"$1\" rocks <keys"
+        $<TARGET_FILE:wilt> $<TARGET_FILE:confirm_rocksdb>)
+confirm(leveldb confirm_leveldb level)
+confirm(parquet confirm_parquet)
+confirm(boost confirm_boost)
+if(TARGET wilt_guava)
+  add_test(NAME confirm.guava COMMAND java -Xmx1g -cp ${WILT_GUAVA_JAR}
+           ${CMAKE_CURRENT_SOURCE_DIR}/confirm/ConfirmGuava.java)
+endif()

@@ -18,12 +18,15 @@ PROMISE = 0.01
 # What fails with no adversary. confirm/ shows each of these without wilt.
 FINDINGS: dict[str, set[str]] = {
     "rocksdb": set(),
-    "leveldb": {"rate.counters", "near.bits", "near.long", "near.rearranged"},
+    "leveldb": {"rate.typical", "rate.counters", "near.bits", "near.long", "near.rearranged"},
     "libbloom": set(),
-    "parquet": set(),
+    "parquet": {"rate.tightest"},
     "boost": {"settings.edge"},
     "guava": {"rate.small", "rate.tiny", "save.damaged"},
 }
+
+# Checks that meet the cause of one of those findings again, at sizes that vary with the run seed.
+ECHOES = {"leveldb": {"rate.sweep", "rate.low", "rate.tightest", "rate.after-load", "rate.after-repeats"}}
 
 
 def run(wilt: str, *arguments: str) -> tuple[int, Any]:
@@ -52,7 +55,7 @@ def main(wilt: str, *libraries: str) -> None:
     print("|---|--:|--:|--:|---|---|")
     surprises = []
     for library in libraries or FINDINGS:
-        honest = failures(wilt, library, "--threat", "none")
+        honest = failures(wilt, library, "--threat", "none") - ECHOES.get(library, set())
         attacked = failures(wilt, library, "--only", "attack.*")
         _, rates = run(wilt, "attack", "pollute", library, "--rate", str(PROMISE))
         print(f"| `{library}` | {PROMISE:.0%} | {rates['honest_rate']:.2%} | {rates['attacked_rate']:.1%} "

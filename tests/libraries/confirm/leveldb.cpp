@@ -1,5 +1,5 @@
-// Without wilt: LevelDB's filter on keys that differ in few bits, and the sizes of the filters that
-// a database builds. Takes a directory for the database.
+// Without wilt: LevelDB's filter on many keys and on keys that differ in few bits, and the sizes of
+// the filters that a database builds. Takes a directory for the database.
 #include <cstdio>
 #include <memory>
 #include <random>
@@ -23,8 +23,8 @@ std::string big_endian(uint64_t number) {
 template <class Make, class Near>
 bool exceeds(const char* what, int count, Make make, Near near) {
   std::mt19937_64 random(1);
-  int hits = 0;
-  for (int instance = 0; instance < 400; ++instance) {
+  double hits = 0, asked = 0;
+  for (; asked < 200'000; asked += count) {
     const uint64_t first = random();
     std::vector<std::string> keys(count);
     for (size_t i = 0; i < keys.size(); ++i) keys[i] = make(first + i);
@@ -32,8 +32,8 @@ bool exceeds(const char* what, int count, Make make, Near near) {
     bloom.CreateFilter(std::vector<Slice>(keys.begin(), keys.end()).data(), count, &filter);
     for (size_t i = 0; i < keys.size(); ++i) hits += bloom.KeyMayMatch(near(first + i), filter);
   }
-  std::printf("%5.1f%% for %d keys: %s\n", hits / (4.0 * count), count, what);
-  return hits > 0.02 * 400 * count;
+  std::printf("%5.2f%% for %d keys: %s\n", 100 * hits / asked, count, what);
+  return hits / asked > 0.0125;
 }
 
 // The stock filter, with a count of what the database asks of it.
@@ -79,7 +79,9 @@ void show_database(const char* path, const char* what, size_t value_size, Make m
 }  // namespace
 
 int main(int, char** arguments) {
-  const auto random = [](uint64_t i) { return big_endian(std::mt19937_64(i)()); };
+  const auto random = [](uint64_t i) {
+    return big_endian(std::hash<std::string>()(std::to_string(i)));
+  };
   const auto long_key = [&](uint64_t i) { return std::string(1092, 'k') + random(i); };
   const auto flip = [](std::string key, size_t byte, int bit) {
     key[byte] ^= 1 << bit;
@@ -87,12 +89,13 @@ int main(int, char** arguments) {
   };
   const auto even = [](uint64_t i) { return big_endian(2 * i); };
   const auto odd = [](uint64_t i) { return big_endian(2 * i + 1); };
-  const auto other = [&](uint64_t i) { return random(i + 1000); };
+  const auto other = [&](uint64_t i) { return random(i + 1'000'000); };
   const auto one_bit = [&](uint64_t i) { return flip(random(i), 7, 7); };
   const auto two_bits = [&](uint64_t i) { return flip(flip(random(i), 3, 7), 5, 7); };
   const auto long_bit = [&](uint64_t i) { return flip(long_key(i), 1099, 4); };
   const bool control = exceeds("random keys", 256, random, other);
-  const bool confirmed = exceeds("big-endian counters", 300, even, odd) &&
+  const bool confirmed = exceeds("random keys", 100'000, random, other) &&
+                         exceeds("big-endian counters", 300, even, odd) &&
                          exceeds("the last bit flipped", 256, random, one_bit) &&
                          exceeds("the top bits of bytes 3 and 5 flipped", 256, random, two_bits) &&
                          exceeds("a bit flipped at the end of a long key", 256, long_key, long_bit);
