@@ -1,5 +1,4 @@
-// Boost.Bloom over strings, in 512-bit blocks, sized by its own rule. It has no model here: wilt
-// learns its layout from the saved bytes.
+// Boost.Bloom over strings, in 512-bit blocks, sized by its own rule.
 #include <stdexcept>
 
 #include <boost/bloom/block.hpp>
@@ -35,6 +34,17 @@ class Boost {
     if (filter_.capacity() != from.filter_.capacity()) return false;
     filter_ |= from.filter_;
     return true;
+  }
+
+  // The hash picks a block. Multiplied on, it gives six probes of nine bits; mixed again, a
+  // seventh.
+  void locate(Key key, std::vector<uint64_t>& bits) {
+    uint64_t hash = filter_.hash_function()(key) | 1;
+    const uint64_t block = static_cast<__uint128_t>(hash) * (filter_.capacity() / 512) >> 64;
+    const auto probe = [&](uint64_t x) { bits.push_back(512 * block + x % 8 * 64 + x / 8 % 64); };
+    hash *= 0xf1357aea2e62a9c5;
+    for (int i = 1; i <= 6; ++i) probe(hash >> 9 * i);
+    probe(boost::bloom::detail::mulx64(hash) >> 9);
   }
 
  private:

@@ -50,25 +50,30 @@ class OneLibrary : public testing::TestWithParam<std::string> {
 
 const auto kNamed = [](const auto& test) { return test.param; };
 
-using Modelled = OneLibrary;
-INSTANTIATE_TEST_SUITE_P(, Modelled, testing::Values("rocksdb", "leveldb", "libbloom", "parquet"),
-                         kNamed);
+using Any = OneLibrary;
+INSTANTIATE_TEST_SUITE_P(
+    , Any, testing::Values("rocksdb", "leveldb", "libbloom", "parquet", "boost", "guava"), kNamed);
 
-TEST_P(Modelled, LocatedBitsPredictEveryAnswer) {
+TEST_P(Any, LocatedBitsPredictEveryAnswer) {
   const KeyList stored = mixed_keys(1777, random_), asked = mixed_keys(20'000, random_);
   Subject subject = filled(stored);
   const std::vector<uint64_t> bits = bits_of(subject.filter(), stored);
   const std::set<uint64_t> set(bits.begin(), bits.end());
+  const std::vector<uint8_t> answers = subject.filter().answers(asked);
+  Positions positions;
+  subject.filter().locate(asked, positions);
   for (size_t i = 0; i < asked.size(); ++i) {
-    const std::vector<uint64_t> probes = bits_of(subject.filter(), asked.view().slice(i, 1));
-    ASSERT_EQ(subject.filter().contains_one(asked[i]),
+    const auto probes = positions[i];
+    ASSERT_EQ(answers[i] != 0,
               std::all_of(probes.begin(), probes.end(), [&](auto bit) { return set.count(bit); }));
   }
   EXPECT_GT(subject.hits(asked), 20U);
 }
 
 using Saving = OneLibrary;
-INSTANTIATE_TEST_SUITE_P(, Saving, testing::Values("rocksdb", "leveldb", "parquet"), kNamed);
+INSTANTIATE_TEST_SUITE_P(, Saving,
+                         testing::Values("rocksdb", "leveldb", "parquet", "boost", "guava"),
+                         kNamed);
 
 TEST_P(Saving, LocatedBitsAreTheLibrarysBytes) {
   for (const size_t count : {1, 6, 7, 51, 52, 103, 1000, 20'000}) {
@@ -77,8 +82,11 @@ TEST_P(Saving, LocatedBitsAreTheLibrarysBytes) {
     std::string saved = subject.filter().saved();
     if (GetParam() == "leveldb") saved.pop_back();                   // the number of probes
     if (GetParam() == "parquet") saved.erase(0, saved.size() % 32);  // the header
+    if (GetParam() == "guava") saved.erase(0, 6);
+    const size_t swap = GetParam() == "guava" ? 7 : 0;  // its words are big-endian
     std::string modelled(saved.size(), '\0');
-    for (const uint64_t bit : bits_of(subject.filter(), keys)) modelled.at(bit / 8) |= 1 << bit % 8;
+    for (const uint64_t bit : bits_of(subject.filter(), keys))
+      modelled.at(bit / 8 ^ swap) |= 1 << bit % 8;
     EXPECT_TRUE(modelled == saved) << count << " keys";
   }
 }
@@ -136,10 +144,6 @@ TEST_P(Inverted, RatesThatAreNotDocumentedAreRefused) {
   EXPECT_FALSE(accepts(*target_, {1000, 0.001}));
   EXPECT_FALSE(accepts(*target_, {1000, 0.1}));
 }
-
-using Any = OneLibrary;
-INSTANTIATE_TEST_SUITE_P(
-    , Any, testing::Values("rocksdb", "leveldb", "libbloom", "parquet", "boost", "guava"), kNamed);
 
 TEST_P(Any, AFilterKnowsItsOwnKeysAndNotThoseOfTheOneBefore) {
   KeyStream keys(8, random_);

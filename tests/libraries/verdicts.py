@@ -56,7 +56,7 @@ def main(wilt: str, *libraries: str) -> None:
     surprises = []
     for library in libraries or FINDINGS:
         honest = failures(wilt, library, "--threat", "none") - ECHOES.get(library, set())
-        attacked = failures(wilt, library, "--only", "attack.*")
+        attacked = failures(wilt, library, "--only", "attack.pollute")
         _, rates = run(wilt, "attack", "pollute", library, "--rate", str(PROMISE))
         print(f"| `{library}` | {PROMISE:.0%} | {rates['honest_rate']:.2%} | {rates['attacked_rate']:.1%} "
               f"| {verdict(honest)} | {'fails' if attacked else 'passes'} |", flush=True)

@@ -27,7 +27,7 @@ public abstract class WiltPipe<F> {
   protected byte[] save(F filter) throws IOException { throw new UnsupportedOperationException(); }
   protected F load(byte[] saved, byte[] seed) { throw new UnsupportedOperationException(); }
   protected boolean merge(F into, F from) { throw new UnsupportedOperationException(); }
-  protected long[] locate(F filter, byte[] key) { throw new UnsupportedOperationException(); }
+  protected long[] locate(F filter, byte[] key) throws IOException { throw new UnsupportedOperationException(); }
   protected byte[] craft(F filter, long place, long nonce, byte[] like) { return new byte[0]; }
 
   private static final Map<String, String> OPTIONAL = Map.of("rate", "p", "seal", "b", "remove", "r",
@@ -98,7 +98,7 @@ public abstract class WiltPipe<F> {
     return answers;
   }
 
-  private byte[] locateAll(F filter, Batch keys) {
+  private byte[] locateAll(F filter, Batch keys) throws IOException {
     ByteArrayOutputStream all = new ByteArrayOutputStream();
     for (int i = 0; i < keys.count; i++) {
       long[] bits = locate(filter, keys.next());
