@@ -93,9 +93,9 @@ Json to_json(const Measurement& m) {
 // The rate against the first parameter that was given a list, with a line for each design.
 Plot plot_of(const Request& request, const std::vector<Measurement>& results) {
   const auto x_of = [&](const Shape& shape) -> std::pair<Axis, double> {
-    if (request.block_bits.size() > 1) return {{"bits a block", true}, shape.block_bits};
-    if (request.capacities.size() > 1) return {{"keys", true}, shape.capacity};
-    if (request.hashes.size() > 1) return {{"hashes"}, shape.hashes};
+    if (request.block_bits.size() > 1) return {{"bits a block", true}, 1.0 * shape.block_bits};
+    if (request.capacities.size() > 1) return {{"keys", true}, 1.0 * shape.capacity};
+    if (request.hashes.size() > 1) return {{"hashes"}, 1.0 * shape.hashes};
     return {{"bits a key"}, shape.bits_per_key()};
   };
   Plot plot{"Measured false-positive rate", x_of(results[0].shape).first, {"rate", true, true}, {}};

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "wilt/core/designs/odds.h"
+#include "wilt/core/designs/balanced.h"
 
 namespace wilt {
 namespace {
@@ -43,6 +43,21 @@ double log_missed(const Shape& shape) {
   return std::log1p(std::expm1(log_missed_in_block(shape)) / shape.blocks);
 }
 
+double estimate_keys(const Shape& shape, double set_bits) {
+  // A saturated filter is counted as half a bit short, which keeps the estimate finite.
+  const auto keys_for = [&](double bits) {
+    const double fill = std::min(bits, shape.array_bits() - 0.5) / shape.array_bits();
+    return std::log1p(-fill) / log_missed(shape);
+  };
+  double keys = keys_for(set_bits);
+  // Put back what the choice of variants saved, which itself depends on the load.
+  for (int round = 0; round < 3 && shape.design == Design::packed; ++round) {
+    const Fill fill = fill_of(shape.block_bits, keys / shape.blocks * shape.hashes);
+    keys = keys_for(set_bits / (1 - kBestOfVariants * std::sqrt(fill.relative_variance)));
+  }
+  return keys;
+}
+
 // McDiarmid's inequality: changing one key changes the count by at most shape.hashes.
 bool is_overfilled(const Shape& shape, uint64_t set_bits) {
   const double expected = -std::expm1(shape.capacity * log_missed(shape)) * shape.array_bits();
@@ -79,9 +94,7 @@ Health health_of(const Table& table) {
   const Shape& shape = table.shape();
   const Census census = count_fills(table.view());
   Health health;
-  // A saturated filter is counted as half a bit short, which keeps the estimate finite.
-  const double set_bits = std::min<double>(census.set_bits, shape.array_bits() - 0.5);
-  health.keys = std::log1p(-set_bits / shape.array_bits()) / log_missed(shape);
+  health.keys = estimate_keys(shape, census.set_bits);
   health.rate = implied_rate(shape, census);
   health.overfilled = is_overfilled(shape, census.set_bits);
   if (!shape.has_blocks()) return health;

@@ -33,7 +33,9 @@ inline uint64_t partial_word(std::string_view bytes) {
 
 // Maps a uniform word to a uniform number below `limit`, by its high bits.
 inline uint64_t scale(uint64_t word, uint64_t limit) {
-  return static_cast<uint64_t>((static_cast<__uint128_t>(word) * limit) >> 64);
+  auto high = static_cast<uint64_t>((static_cast<__uint128_t>(word) * limit) >> 64);
+  asm("" : "+r"(high));  // or clang fuses a later shift into `shld`, which is slow on Zen
+  return high;
 }
 
 constexpr uint64_t divide_up(uint64_t a, uint64_t b) { return a / b + (a % b != 0); }

@@ -7,6 +7,7 @@
 #include "wilt/core/filter.h"
 #include "wilt/core/hashes/list.h"
 #include "wilt/core/sealed.h"
+#include "wilt/targets/inverses/inverses.h"
 #include "wilt/targets/support/errors.h"
 
 namespace wilt {
@@ -46,6 +47,17 @@ class CoreInstance : public Instance {
       hash_batch(hash_, step, hashes);
       where.kernels().locate(where.view(), hashes, step.size(), &positions.bits[first * each]);
     }
+  }
+
+  std::optional<std::string> craft(Key like, uint64_t place, uint64_t nonce) override {
+    const Shape& shape = table().shape();
+    uint64_t hash = hash_(like);
+    if (place != WILT_SAME_PLACE) {
+      if (place >= shape.array_bits()) return std::nullopt;
+      const uint64_t block = shape.has_blocks() ? place / shape.block_bits : place;
+      hash = rules_of(shape.design).moved(shape, hash, block);
+    }
+    return preimage(Hash::name, seed_, hash, nonce);
   }
 
  protected:
@@ -137,6 +149,7 @@ class CoreTarget final : public Target {
     traits_.promises = WILT_KEYED | WILT_CONCURRENT_LOOKUPS;
     traits_.batch_inserts = traits_.batch_lookups = traits_.reentrant = true;
     traits_.saves = traits_.loads = traits_.locates = true;
+    traits_.crafts = preimage(Hash::name, Seed::known({}), 0, 0).has_value();
     traits_.seals = is_built_once(options.design);
     traits_.clears = traits_.merges = !traits_.seals;
   }

@@ -1,15 +1,13 @@
 // Lookups in the build-once designs, and the filling of one block.
 #include "wilt/core/designs/balanced.h"
 
-#include <climits>
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "wilt/core/designs/balanced.cpp"
 #include <hwy/foreach_target.h>
 
 #include "wilt/core/designs/block-inl.h"
 #include "wilt/core/designs/kernels-inl.h"
-#include "wilt/core/designs/odds.h"
+#include "wilt/core/designs/variants-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace wilt::HWY_NAMESPACE {
@@ -21,13 +19,15 @@ class Layout {
   explicit Layout(const View& view)
       : bytes_(view.bytes), table_(view.table()), blocks_(view.shape.blocks), block_(view.shape) {}
 
-  HWY_INLINE InBlock find(uint64_t hash) const {
+  HWY_INLINE uint8_t* find(uint64_t& hash) const {
     const uint64_t index = accepting_block(hash, table_, blocks_, kChoices, kTableBytes);
     if constexpr (kTableBytes == 2) hash = vary(hash, table_[2 * index + 1]);
-    return {bytes_ + index * block_.bytes(), hash};
+    return bytes_ + index * block_.bytes();
   }
-  HWY_INLINE void prefetch(InBlock spot) const { prefetch_block(spot.block, block_.bytes()); }
-  HWY_INLINE bool contains(InBlock spot) const { return block_.contains(spot.block, spot.hash); }
+  HWY_INLINE void prefetch(const uint8_t* block) const { prefetch_block(block, block_.bytes()); }
+  HWY_INLINE bool contains(const uint8_t* block, const uint64_t& hash) const {
+    return block_.contains(block, hash);
+  }
 
   HWY_INLINE void locate(uint64_t hash, uint64_t* bits) const {
     const uint64_t index = candidate(hash, kChoices - 1, blocks_);
@@ -55,27 +55,14 @@ template <class Block>
 struct FillJob {
   static FillBlock get(const Shape&) { return fill; }
 
-  static void fill(const View& view, uint64_t index, const uint64_t* hashes, size_t count) {
-    const Block block(view.shape);
+  static void fill(const View& view, uint64_t index, std::span<const uint64_t> hashes) {
     uint8_t variant = 0;
     if (view.shape.design == Design::packed) {
-      variant = view.table()[2 * index + 1] = sparsest_variant(block, hashes, count);
+      variant = view.table()[2 * index + 1] = sparsest_variant<Block>(view.shape, hashes);
     }
+    const Block block(view.shape);
     uint8_t* bytes = view.block(index);
-    for (size_t i = 0; i < count; ++i) block.insert(bytes, vary(hashes[i], variant));
-  }
-
-  static uint8_t sparsest_variant(const Block block, const uint64_t* hashes, size_t count) {
-    unsigned best = 0, fewest = UINT_MAX;
-    for (unsigned variant = 0; variant < kVariants && count > 0; ++variant) {
-      alignas(64) uint8_t trial[512];
-      std::memset(trial, 0, block.bytes());
-      for (size_t i = 0; i < count; ++i) block.insert(trial, vary(hashes[i], variant));
-      const unsigned bits = count_bits(trial, block.bytes());
-      if (bits < fewest) best = variant;
-      fewest = std::min(fewest, bits);
-    }
-    return best;
+    for (const uint64_t hash : hashes) block.insert(bytes, vary(hash, variant));
   }
 };
 

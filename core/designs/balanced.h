@@ -12,6 +12,10 @@ namespace wilt {
 
 inline constexpr unsigned kRanks = 256, kVariants = 256;
 
+// The standard deviations that the sparsest variant takes off a block's fill: the mean of the
+// largest of 256 normal draws.
+inline constexpr double kBestOfVariants = 2.83;
+
 inline uint8_t rank_of(uint64_t hash) { return (hash * kRankSalt) >> 56; }
 
 inline uint64_t vary(uint64_t hash, uint8_t variant) {
@@ -33,7 +37,7 @@ inline uint64_t accepting_block(uint64_t hash, const uint8_t* table, uint64_t bl
 uint64_t closing_load(Design design, double mean_load);
 
 // Stores distinct hashes in an empty block whose threshold is set, and chooses its variant.
-using FillBlock = void (*)(const View&, uint64_t block, const uint64_t* hashes, size_t count);
+using FillBlock = void (*)(const View&, uint64_t block, std::span<const uint64_t> hashes);
 FillBlock block_filler(const Shape& shape);
 
 // Puts the hashes in ascending rank, and drops repeats.

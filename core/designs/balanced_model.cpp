@@ -8,9 +8,6 @@
 namespace wilt {
 namespace {
 
-// The mean of the largest of 256 standard normal draws.
-constexpr double kBestOfVariants = 2.83;
-
 // Gives every block a Poisson number of further keys.
 void add_keys(std::vector<double>& shares, double mean) {
   std::vector<double> sum(shares.size());

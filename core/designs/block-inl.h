@@ -57,7 +57,8 @@ class AnyBlock {
   unsigned bits_, hashes_;
 };
 
-// A block of 512 bits, with up to 16 hashes for each of `kWords`.
+// A block of 512 bits, with up to 16 hashes for each of `kWords`. A vector covers the same 16 or
+// 32 bytes, from `at`, of its front 256 bits and of its back 256.
 template <unsigned kWords>
 class LineBlock {
   using D8 = hn::CappedTag<uint8_t, 32>;
@@ -68,81 +69,78 @@ class LineBlock {
 
  public:
   explicit LineBlock(const Shape& shape)
-      : hashes_(shape.hashes), used_(kUsedBytes[shape.hashes].data()) {}
+      : hashes_(shape.hashes), used_(kUsed[shape.hashes].data()) {
+    asm("" : "+r"(used_));  // or clang works it out again for each key
+  }
 
   static constexpr size_t bytes() { return 64; }
 
-  HWY_INLINE bool contains(const uint8_t* block, uint64_t hash) const {
+  HWY_INLINE bool contains(const uint8_t* block, const uint64_t& hash) const {
     uint64_t missing = 0;
     for (unsigned word = 0; word < kWords; ++word) {
       for (size_t at = 0; at < 32; at += kStep) {
         const Bytes slots = multiply(hash, word, at);
         const Bytes found = pick(hn::Load(D8(), block + at), slots) |
                             pick(hn::Load(D8(), block + 32 + at), slots ^ hn::Set(D8(), 128));
-        const Bytes high = hn::BitCast(D8(), hn::ShiftRight<4>(hn::BitCast(D16(), slots)));
-        const Bytes bit =
-            hn::TableLookupBytes(hn::LoadDup128(D8(), kBitOfNibble), high & hn::Set(D8(), 15));
         uint8_t flags[8] = {};
-        hn::StoreMaskBits(D8(), (found & bit) == hn::Zero(D8()), flags);
+        hn::StoreMaskBits(D8(), (found & bit_in_byte(slots)) == hn::Zero(D8()), flags);
         missing |= uint64_t{load_word<uint32_t>(flags)} << (32 * word + at);
       }
     }
-    return (missing & used_[hash & 1]) == 0;
+    return (missing & used(hash).flags) == 0;
   }
 
-  HWY_INLINE void insert(uint8_t* block, uint64_t hash) const {
-    HWY_ALIGN_MAX uint8_t slots[32 * kWords];
-    store_slots(hash, slots);
+  HWY_INLINE void insert(uint8_t* block, const uint64_t& hash) const {
     for (size_t at = 0; at < 32; at += kStep) {
-      Bytes even = hn::Zero(D8()), odd = even;
-      if (hashes_ % 2 != 0) {
-        const uint8_t* last = slots + byte_of_slot(hashes_ - 1);
-        const size_t skip = hash & 1;
-        even = hn::Load(D8(), kHalfLines.rows[last[0] | skip << 8] + at);
-        odd = hn::Load(D8(), kHalfLines.rows[last[16] | (skip ^ 1) << 8] + at);
-      }
-#pragma GCC unroll 16
-      for (unsigned slot = 0; slot < 16 * kWords; slot += 2) {
-        if (slot + 2 > hashes_) break;
-        even = even | hn::Load(D8(), kHalfLines.rows[slots[byte_of_slot(slot)]] + at);
-        odd = odd | hn::Load(D8(), kHalfLines.rows[slots[byte_of_slot(slot + 1)]] + at);
-      }
-      if constexpr (kStep == 32) {
-        set(block, hn::ConcatLowerLower(D8(), odd, even));
-        set(block + 32, hn::ConcatUpperUpper(D8(), odd, even));
-      } else {
-        set(block + 2 * at, even);
-        set(block + 2 * at + 16, odd);
-      }
+      Bytes front = hn::Load(D8(), block + at), back = hn::Load(D8(), block + 32 + at);
+      for (unsigned word = 0; word < kWords; ++word) mark(hash, word, at, front, back);
+      hn::Store(front, D8(), block + at);
+      hn::Store(back, D8(), block + 32 + at);
     }
   }
 
   HWY_INLINE void locate(uint64_t hash, uint64_t base, uint64_t* bits) const {
-    HWY_ALIGN_MAX uint8_t slots[32 * kWords];
-    store_slots(hash, slots);
 #pragma GCC unroll 32
     for (unsigned slot = 0; slot < 16 * kWords; ++slot) {
       if (slot + 1 >= hashes_) break;
-      bits[slot] = base + slot % 2 * 128 + kPlaces[slots[byte_of_slot(slot)]];
+      bits[slot] = base + slot % 2 * 128 + kPlaces[slot_byte(hash, slot)];
     }
     const unsigned last = slot_of(hash, hashes_ - 1, hashes_);
-    bits[hashes_ - 1] = base + last % 2 * 128 + kPlaces[slots[byte_of_slot(last)]];
+    bits[hashes_ - 1] = base + last % 2 * 128 + kPlaces[slot_byte(hash, last)];
   }
 
  private:
+  // Each round spreads one slot over each lane, and sets its bit in the byte that it matches.
+  HWY_INLINE void mark(const uint64_t& hash, unsigned word, size_t at, Bytes& front,
+                       Bytes& back) const {
+    const Bytes slots = multiply(hash, word, at), places = slots & hn::Set(D8(), 0x8f);
+    const Bytes bits = bit_in_byte(slots) & hn::Load(D8(), used(hash).bytes + 32 * word + at);
+    const Bytes in_front = hn::Iota(D8(), 0) & hn::Set(D8(), 15),
+                in_back = in_front | hn::Set(D8(), 128);
+#pragma GCC unroll 8
+    for (unsigned slot = 0; slot < 16; slot += 2) {
+      if (16 * word + slot >= hashes_) break;
+      const Bytes from = hn::Set(D8(), byte_of_slot(slot));
+      const Bytes place = hn::TableLookupBytes(places, from),
+                  bit = hn::TableLookupBytes(bits, from);
+      front = front | hn::IfThenElseZero(place == in_front, bit);
+      back = back | hn::IfThenElseZero(place == in_back, bit);
+    }
+  }
+
+  // A read of its own lets multiply() broadcast the hash straight from memory.
+  HWY_INLINE const Used& used(const uint64_t& hash) const {
+    return used_[*reinterpret_cast<const volatile uint8_t*>(&hash) & 1];
+  }
+
   static HWY_INLINE Bytes multiply(uint64_t hash, unsigned word, size_t at) {
     return hn::BitCast(
         D8(), hn::Set(D32(), slot_word(hash, 16 * word)) * hn::Load(D32(), kLaneSalts + at / 4));
   }
 
-  static HWY_INLINE void store_slots(uint64_t hash, uint8_t* slots) {
-    for (unsigned word = 0; word < kWords; ++word) {
-      for (size_t at = 0; at < 32; at += kStep) {
-        hn::Store(multiply(hash, word, at), D8(), slots + 32 * word + at);
-      }
-    }
-    // Reading the bytes back from memory is cheaper than the extractions a compiler would prefer.
-    asm("" : "+m"(*reinterpret_cast<uint8_t(*)[32 * kWords]>(slots)));
+  static HWY_INLINE Bytes bit_in_byte(Bytes slots) {
+    const Bytes high = hn::BitCast(D8(), hn::ShiftRight<4>(hn::BitCast(D16(), slots)));
+    return hn::TableLookupBytes(hn::LoadDup128(D8(), kBitOfNibble), high & hn::Set(D8(), 15));
   }
 
   // The byte that each slot's low four bits point to, or zero if its top bit is set.
@@ -153,12 +151,8 @@ class LineBlock {
     return hn::TableLookupBytesOr0(from, slots);
   }
 
-  static HWY_INLINE void set(uint8_t* bytes, Bytes bits) {
-    hn::Store(hn::Load(D8(), bytes) | bits, D8(), bytes);
-  }
-
   unsigned hashes_;
-  const uint64_t* used_;
+  const Used* used_;
 };
 
 // Calls `Job<Block>::get(shape)` with the fastest block that fits the shape.

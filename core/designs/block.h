@@ -39,11 +39,17 @@ constexpr unsigned place_of(uint8_t byte) {
   return (byte >> 7) * 256 + (byte & 15) * 8 + (byte >> 4 & 7);
 }
 
+inline uint32_t slot_product(uint64_t hash, unsigned slot) {
+  return slot_word(hash, slot) * kSalts[slot % 8];
+}
+
+inline uint8_t slot_byte(uint64_t hash, unsigned slot) {
+  return slot_product(hash, slot) >> (slot % 16 < 8 ? 24 : 16);
+}
+
 inline unsigned bit_of(uint64_t hash, unsigned slot, unsigned block_bits) {
-  const uint32_t product = slot_word(hash, slot) * kSalts[slot % 8];
-  const unsigned second = slot / 8 % 2;
-  const unsigned line = (product * kLineSalt) >> (29 - 3 * second);
-  return (line * 512 + slot % 2 * 128 + place_of(product >> (24 - 8 * second))) & (block_bits - 1);
+  const unsigned line = (slot_product(hash, slot) * kLineSalt) >> (slot % 16 < 8 ? 29 : 26);
+  return (line * 512 + slot % 2 * 128 + place_of(slot_byte(hash, slot))) & (block_bits - 1);
 }
 
 // The hash with the same low 32 bits whose candidate of this choice is `block`. There are about

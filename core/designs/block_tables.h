@@ -5,6 +5,8 @@
 
 #include "wilt/core/designs/block.h"
 
+// Hidden, so that position-independent code need not look their addresses up.
+#pragma GCC visibility push(hidden)
 namespace wilt {
 
 // Even slots in the low 128 bits of the product, and odd ones in the high.
@@ -17,12 +19,19 @@ constexpr unsigned byte_of_slot(unsigned slot) {
 }
 
 // Which of those bytes are probes, by the number of hashes and the hash's lowest bit.
-inline constexpr auto kUsedBytes = [] {
-  std::array<std::array<uint64_t, 2>, 33> used{};
+struct Used {
+  alignas(64) uint8_t bytes[64];  // 0 or 255
+  uint64_t flags;                 // the same, a bit each
+};
+inline constexpr auto kUsed = [] {
+  std::array<std::array<Used, 2>, 33> used{};
   for (unsigned hashes = 1; hashes <= 32; ++hashes) {
     for (unsigned probe = 0; probe < hashes; ++probe) {
-      used[hashes][0] |= uint64_t{1} << byte_of_slot(slot_of(0, probe, hashes));
-      used[hashes][1] |= uint64_t{1} << byte_of_slot(slot_of(1, probe, hashes));
+      for (const unsigned low_bit : {0, 1}) {
+        const unsigned byte = byte_of_slot(slot_of(low_bit, probe, hashes));
+        used[hashes][low_bit].bytes[byte] = 255;
+        used[hashes][low_bit].flags |= uint64_t{1} << byte;
+      }
     }
   }
   return used;
@@ -37,17 +46,19 @@ inline constexpr auto kPlaces = [] {
   return places;
 }();
 
-// For each byte, the 256 bits of one half of a line with that byte's bit set; then 256 empty rows.
+// For each byte, a row of 256 bits: one half of a line, with that byte's bit set. Then as many
+// empty rows.
 struct HalfLines {
-  alignas(64) uint8_t rows[512][32];
+  alignas(64) uint8_t bytes[512 * 32];
 };
 inline constexpr HalfLines kHalfLines = [] {
   HalfLines lines{};
   for (unsigned byte = 0; byte < 256; ++byte) {
     const unsigned place = place_of(byte);
-    lines.rows[byte][place / 256 * 16 + place % 128 / 8] = 1 << place % 8;
+    lines.bytes[32 * byte + place / 256 * 16 + place % 128 / 8] = 1 << place % 8;
   }
   return lines;
 }();
 
 }  // namespace wilt
+#pragma GCC visibility pop

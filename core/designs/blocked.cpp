@@ -17,12 +17,14 @@ class Layout {
   explicit Layout(const View& view)
       : bytes_(view.bytes), blocks_(view.shape.blocks), block_(view.shape) {}
 
-  HWY_INLINE InBlock find(uint64_t hash) const {
-    return {bytes_ + candidate(hash, 0, blocks_) * block_.bytes(), hash};
+  HWY_INLINE uint8_t* find(uint64_t hash) const {
+    return bytes_ + candidate(hash, 0, blocks_) * block_.bytes();
   }
-  HWY_INLINE void prefetch(InBlock spot) const { prefetch_block(spot.block, block_.bytes()); }
-  HWY_INLINE void insert(InBlock spot) const { block_.insert(spot.block, spot.hash); }
-  HWY_INLINE bool contains(InBlock spot) const { return block_.contains(spot.block, spot.hash); }
+  HWY_INLINE void prefetch(const uint8_t* block) const { prefetch_block(block, block_.bytes()); }
+  HWY_INLINE void insert(uint8_t* block, const uint64_t& hash) const { block_.insert(block, hash); }
+  HWY_INLINE bool contains(const uint8_t* block, const uint64_t& hash) const {
+    return block_.contains(block, hash);
+  }
   HWY_INLINE void locate(uint64_t hash, uint64_t* bits) const {
     block_.locate(hash, candidate(hash, 0, blocks_) * block_.bytes() * 8, bits);
   }

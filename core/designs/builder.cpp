@@ -50,7 +50,8 @@ void set_thresholds(const View& view, const std::vector<uint64_t>& hashes) {
 }  // namespace
 
 uint64_t closing_load(Design design, double mean_load) {
-  const double early = design == Design::packed ? 1 : 0;
+  // Closing early narrows the loads further. The factor is the best measured at 32 keys a block.
+  const double early = design == Design::packed ? std::round(0.4 * std::sqrt(mean_load)) : 0;
   return std::max(1.0, std::ceil(mean_load) - early);
 }
 
@@ -75,7 +76,7 @@ void build_balanced(const View& view, const std::vector<uint64_t>& hashes) {
   constexpr uint64_t kRun = 64;  // so that two threads seldom write to one line of the table
   for_each_index(divide_up(blocks, kRun), workers_for(hashes.size()), [&](size_t run, unsigned) {
     for (uint64_t block = run * kRun; block < std::min(blocks, (run + 1) * kRun); ++block) {
-      fill(view, block, placed.data() + starts[block], starts[block + 1] - starts[block]);
+      fill(view, block, {placed.data() + starts[block], starts[block + 1] - starts[block]});
     }
   });
 }

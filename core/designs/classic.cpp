@@ -23,7 +23,7 @@ class Layout {
     for (unsigned i = 0; i < hashes_; ++i) __builtin_prefetch(bytes_ + next_bit(hash) / 8);
   }
 
-  HWY_INLINE void insert(uint64_t hash) const {
+  HWY_INLINE void insert(uint64_t, uint64_t hash) const {
     for (unsigned i = 0; i < hashes_; ++i) {
       const uint64_t bit = next_bit(hash);
       bytes_[bit / 8] |= 1 << bit % 8;
@@ -31,7 +31,7 @@ class Layout {
   }
 
   // An early exit would be mispredicted more often than it would pay.
-  HWY_INLINE bool contains(uint64_t hash) const {
+  HWY_INLINE bool contains(uint64_t, uint64_t hash) const {
     uint64_t found = 1;
     for (unsigned i = 0; i < hashes_; ++i) {
       const uint64_t bit = next_bit(hash);

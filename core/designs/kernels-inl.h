@@ -1,10 +1,10 @@
 // Makes a design's single and batch calls from its layout, a class of this form:
 //
 //   explicit Layout(const View&);
-//   Spot find(uint64_t hash) const;   // where the key lives
+//   Spot find(uint64_t& hash) const;  // where the key lives; may replace the hash
 //   void prefetch(Spot) const;
-//   void insert(Spot) const;          // unless the design is built once
-//   bool contains(Spot) const;
+//   void insert(Spot, const uint64_t& hash) const;  // unless the design is built once
+//   bool contains(Spot, const uint64_t& hash) const;
 //   void locate(uint64_t hash, uint64_t* bits) const;
 #if defined(WILT_KERNELS_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef WILT_KERNELS_INL_H
@@ -22,11 +22,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace wilt::HWY_NAMESPACE {
 
-// The spot of a key that lives in one block.
-struct InBlock {
-  uint8_t* block;
-  uint64_t hash;
-};
+// Filters that stay in a core's own cache, where prefetching only adds work, and in the shared one.
+inline constexpr size_t kNearBytes = 384 << 10, kCacheBytes = 16 << 20;
 
 HWY_INLINE void prefetch_block(const uint8_t* block, size_t bytes) {
   for (size_t at = 0; at < bytes; at += 64) __builtin_prefetch(block + at);
@@ -36,7 +33,7 @@ template <class Layout>
 class KernelsOf {
  public:
   static Kernels get(const Shape&) {
-    if constexpr (requires(const Layout layout) { layout.insert(layout.find(0)); }) {
+    if constexpr (requires { &Layout::insert; }) {
       return {insert, contains, insert_batch, contains_batch, locate};
     } else {
       return {nullptr, contains, nullptr, contains_batch, locate};
@@ -44,25 +41,41 @@ class KernelsOf {
   }
 
  private:
-  using Spot = decltype(std::declval<Layout>().find(0));
+  using Spot = decltype(std::declval<Layout>().find(std::declval<uint64_t&>()));
 
   static void insert(const View& view, uint64_t hash) {
     const Layout layout(view);
-    layout.insert(layout.find(hash));
+    const Spot spot = layout.find(hash);
+    layout.insert(spot, hash);
   }
 
   static bool contains(const View& view, uint64_t hash) {
     const Layout layout(view);
-    return layout.contains(layout.find(hash));
+    const Spot spot = layout.find(hash);
+    return layout.contains(spot, hash);
   }
 
   static void insert_batch(const View& view, const Hasher& hasher, const Keys& keys) {
-    stream<false>(view, hasher, keys, nullptr);
+    stream(view, hasher, keys,
+           [](const Layout& layout, Spot spot, const uint64_t& hash, size_t)
+               HWY_ATTR { layout.insert(spot, hash); });
   }
 
   static void contains_batch(const View& view, const Hasher& hasher, const Keys& keys,
                              uint8_t* answers) {
-    stream<true>(view, hasher, keys, answers);
+    const auto answer = [answers](const Layout& layout, Spot spot, const uint64_t& hash, size_t i)
+                            HWY_ATTR { answers[i] = layout.contains(spot, hash); };
+    if (view.shape.array_bits() / 8 > kNearBytes) return stream(view, hasher, keys, answer);
+    const Layout layout(view);
+    alignas(64) uint64_t hashes[kRing];
+    for (size_t first = 0; first < keys.size(); first += kRing) {
+      const Keys step = keys.slice(first, kRing);
+      hasher(step, hashes);
+      const size_t count = step.size();
+#pragma GCC unroll 4
+      for (size_t i = 0; i < count; ++i)
+        answer(layout, layout.find(hashes[i]), hashes[i], first + i);
+    }
   }
 
   static void locate(const View& view, const uint64_t* hashes, size_t count, uint64_t* bits) {
@@ -71,40 +84,40 @@ class KernelsOf {
     for (size_t i = 0; i < count; ++i) layout.locate(hashes[i], bits + i * each);
   }
 
-  // Hashes a step of keys, and starts to fetch each one's memory while serving a key of the step
-  // before.
-  template <bool kLookup>
+  // Hashes a step of keys, starts to fetch their memory, and serves an earlier step meanwhile.
+  // Long steps save calls. Short ones keep fetches in flight while hashing, which matters more
+  // once they come from main memory.
+  template <class Serve>
   static HWY_INLINE void stream(const View& view, const Hasher& hasher, const Keys& keys,
-                                uint8_t* answers) {
-    constexpr size_t kStep = 64;
+                                const Serve serve) {
+    const bool cached = view.shape.array_bits() / 8 <= kCacheBytes;
+    const size_t step = cached ? 64 : 16, lag = 64;
     const Layout layout(view);
-    uint64_t hashes[kStep];
-    Spot spots[kStep];
-    for (size_t served = 0, waiting = 0; served < keys.size();) {
-      const Keys step = keys.slice(served + waiting, kStep);
-      hasher(step, hashes);
-      const size_t fresh = step.size(), both = std::min(waiting, fresh);
-#pragma GCC unroll 2
+    alignas(64) uint64_t hashes[kRing];
+    alignas(64) Spot spots[kRing];
+    for (size_t found = 0, served = 0; served < keys.size();) {
+      const Keys next = keys.slice(found, step);
+      const size_t fresh = next.size(), in = found % kRing, out = served % kRing;
+      const size_t due = found - served >= lag || fresh == 0 ? std::min(step, found - served) : 0;
+      if (fresh > 0) hasher(next, hashes + in);
+      const auto fetch = [&](size_t i) HWY_ATTR {
+        layout.prefetch(spots[in + i] = layout.find(hashes[in + i]));
+      };
+      const size_t both = std::min(fresh, due);
+#pragma GCC unroll 4
       for (size_t i = 0; i < both; ++i) {
-        const Spot spot = spots[i];
-        layout.prefetch(spots[i] = layout.find(hashes[i]));
-        serve<kLookup>(layout, spot, answers, served + i);
+        fetch(i);
+        serve(layout, spots[out + i], hashes[out + i], served + i);
       }
-      for (size_t i = both; i < fresh; ++i) layout.prefetch(spots[i] = layout.find(hashes[i]));
-      for (size_t i = both; i < waiting; ++i) serve<kLookup>(layout, spots[i], answers, served + i);
-      served += waiting;
-      waiting = fresh;
+      for (size_t i = both; i < fresh; ++i) fetch(i);
+      for (size_t i = both; i < due; ++i)
+        serve(layout, spots[out + i], hashes[out + i], served + i);
+      found += fresh;
+      served += due;
     }
   }
 
-  template <bool kLookup>
-  static HWY_INLINE void serve(const Layout& layout, const Spot& spot, uint8_t* answers, size_t i) {
-    if constexpr (kLookup) {
-      answers[i] = layout.contains(spot);
-    } else {
-      layout.insert(spot);
-    }
-  }
+  static constexpr size_t kRing = 256;
 };
 
 }  // namespace wilt::HWY_NAMESPACE

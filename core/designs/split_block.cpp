@@ -28,23 +28,21 @@ class Layout {
  public:
   explicit Layout(const View& view) : bytes_(view.bytes), blocks_(view.shape.blocks) {}
 
-  HWY_INLINE InBlock find(uint64_t hash) const {
-    return {bytes_ + block_of(hash, blocks_) * 32, hash};
-  }
-  HWY_INLINE void prefetch(InBlock spot) const { prefetch_block(spot.block, 32); }
+  HWY_INLINE uint8_t* find(uint64_t hash) const { return bytes_ + block_of(hash, blocks_) * 32; }
+  HWY_INLINE void prefetch(const uint8_t* block) const { prefetch_block(block, 32); }
 
-  HWY_INLINE void insert(InBlock spot) const {
-    auto* words = reinterpret_cast<uint32_t*>(spot.block);
+  HWY_INLINE void insert(uint8_t* block, const uint64_t& hash) const {
+    auto* words = reinterpret_cast<uint32_t*>(block);
     for (size_t at = 0; at < 8; at += kStep) {
-      hn::Store(hn::Load(D(), words + at) | mask(spot.hash, at), D(), words + at);
+      hn::Store(hn::Load(D(), words + at) | mask(hash, at), D(), words + at);
     }
   }
 
-  HWY_INLINE bool contains(InBlock spot) const {
-    const auto* words = reinterpret_cast<const uint32_t*>(spot.block);
+  HWY_INLINE bool contains(const uint8_t* block, const uint64_t& hash) const {
+    const auto* words = reinterpret_cast<const uint32_t*>(block);
     auto missing = hn::Zero(D());
     for (size_t at = 0; at < 8; at += kStep) {
-      missing = missing | hn::AndNot(hn::Load(D(), words + at), mask(spot.hash, at));
+      missing = missing | hn::AndNot(hn::Load(D(), words + at), mask(hash, at));
     }
     return hn::AllTrue(D(), missing == hn::Zero(D()));
   }

@@ -15,7 +15,6 @@ namespace {
 
 struct InEither {
   uint8_t *first, *second;
-  uint64_t hash;
 };
 
 HWY_INLINE bool prefers_second(const uint8_t* first, const uint8_t* second, size_t bytes) {
@@ -29,7 +28,7 @@ class Layout {
       : bytes_(view.bytes), blocks_(view.shape.blocks), block_(view.shape) {}
 
   HWY_INLINE InEither find(uint64_t hash) const {
-    return {bytes_ + offset(hash, 0), bytes_ + offset(hash, 1), hash};
+    return {bytes_ + offset(hash, 0), bytes_ + offset(hash, 1)};
   }
 
   HWY_INLINE void prefetch(InEither spot) const {
@@ -37,15 +36,15 @@ class Layout {
     prefetch_block(spot.second, block_.bytes());
   }
 
-  HWY_INLINE void insert(InEither spot) const {
-    if (contains(spot)) return;  // or a repeated key would come to fill both blocks
+  HWY_INLINE void insert(InEither spot, const uint64_t& hash) const {
+    if (contains(spot, hash)) return;  // or a repeated key would come to fill both blocks
     const bool second = prefers_second(spot.first, spot.second, block_.bytes());
-    block_.insert(spot.first + second * (spot.second - spot.first), spot.hash);
+    block_.insert(spot.first + second * (spot.second - spot.first), hash);
   }
 
-  HWY_INLINE bool contains(InEither spot) const {
-    const bool in_first = block_.contains(spot.first, spot.hash);
-    const bool in_second = block_.contains(spot.second, spot.hash);
+  HWY_INLINE bool contains(InEither spot, const uint64_t& hash) const {
+    const bool in_first = block_.contains(spot.first, hash);
+    const bool in_second = block_.contains(spot.second, hash);
     return in_first || in_second;
   }
 

@@ -15,6 +15,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 using Start = std::array<uint64_t, 4>;
 constexpr hn::ScalableTag<uint64_t> d;
+constexpr hn::ScalableTag<uint8_t> d8;
 
 // Two vectors that advance together, since one alone waits on its own results.
 struct Lanes {
@@ -23,7 +24,6 @@ struct Lanes {
 
   static HWY_INLINE Lanes all(uint64_t word) { return {hn::Set(d, word), hn::Set(d, word)}; }
   static HWY_INLINE Lanes load(const void* words) {
-    const hn::Repartition<uint8_t, decltype(d)> d8;
     const auto* bytes = static_cast<const uint8_t*>(words);
     return {hn::BitCast(d, hn::LoadU(d8, bytes)), hn::BitCast(d, hn::LoadU(d8, bytes + 8 * kHalf))};
   }
@@ -43,10 +43,23 @@ HWY_INLINE uint64_t rotate(uint64_t word) {
   return std::rotl(word, kBits);
 }
 
-// Compilers turn the rotations by 16 and 32 into shuffles.
+template <int kBits>
+HWY_INLINE hn::Vec<decltype(d)> rotate_lanes(hn::Vec<decltype(d)> words) {
+  if constexpr (kBits == 32) {
+    return hn::BitCast(
+        d, hn::Shuffle2301(hn::BitCast(hn::Repartition<uint32_t, decltype(d)>(), words)));
+  } else if constexpr (kBits == 16) {
+    alignas(16) static constexpr uint8_t kOrder[] = {6,  7,  0, 1, 2,  3,  4,  5,
+                                                     14, 15, 8, 9, 10, 11, 12, 13};
+    return hn::BitCast(d, hn::TableLookupBytes(hn::BitCast(d8, words), hn::LoadDup128(d8, kOrder)));
+  } else {
+    return hn::RotateRight<64 - kBits>(words);
+  }
+}
+
 template <int kBits>
 HWY_INLINE Lanes rotate(const Lanes& a) {
-  return {hn::RotateRight<64 - kBits>(a.low), hn::RotateRight<64 - kBits>(a.high)};
+  return {rotate_lanes<kBits>(a.low), rotate_lanes<kBits>(a.high)};
 }
 
 template <class Word>
