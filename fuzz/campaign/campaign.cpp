@@ -1,0 +1,173 @@
+// libFuzzer's -fork would hold new inputs back until a job ends, and a kill would lose them. So
+// each job is a plain libFuzzer process that writes straight into its fuzzer's corpus.
+#include "wilt/fuzz/campaign/campaign.h"
+
+#include <algorithm>
+#include <cmath>
+#include <list>
+#include <thread>
+
+#include "wilt/targets/support/errors.h"
+#include "wilt/targets/support/files.h"
+#include "wilt/targets/support/random.h"
+
+namespace wilt {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Each target has a folder, so that one --dir serves them all.
+fs::path folder_of(const Campaign& campaign) {
+  std::string name = campaign.target.empty() ? "own" : campaign.target;
+  if (name.ends_with(".so")) name = fs::path(name).filename();
+  std::replace_if(
+      name.begin(), name.end(), [](uint8_t c) { return std::isalnum(c) == 0 && c != '.'; }, '-');
+  return campaign.dir / name.substr(name.size() - std::min<size_t>(name.size(), 100));
+}
+
+void make_folder(const fs::path& folder) {
+  if (std::error_code error; fs::create_directories(folder, error), error) {
+    throw Error(
+        fmt::format("cannot make {} ({}): choose another --dir", folder.string(), error.message()));
+  }
+  check_writable(folder / "probe");
+}
+
+void add_seeds(Launch& launch) {
+  const fs::path corpus = parts_folder() / "corpus" / launch.fuzzer;
+  const fs::path dictionary = parts_folder() / "dictionaries" / (launch.fuzzer + ".dict");
+  if (fs::exists(corpus)) launch.arguments.push_back(corpus);
+  if (fs::exists(dictionary)) launch.arguments.push_back("-dict=" + dictionary.string());
+}
+
+void add_run(FuzzerCounts& sum, const Job& job, double seconds) {
+  const Counts counts = counts_in(job.log());
+  sum.counts = {sum.counts.executions + counts.executions,
+                std::max(sum.counts.coverage, counts.coverage),
+                std::max(sum.counts.corpus, counts.corpus)};
+  sum.seconds += seconds;
+}
+
+class Scheduler {
+ public:
+  explicit Scheduler(const Campaign& campaign)
+      : campaign_(campaign),
+        folder_(folder_of(campaign)),
+        findings_(campaign.target, folder_),
+        random_(campaign.run_seed) {
+    const std::vector<std::string> names = fuzzer_names(campaign.target);
+    for (const std::string& name : names) {
+      make_folder(folder_ / "corpus" / name);
+      ended_.push_back({name});
+    }
+    make_folder(folder_ / "crashes");
+    make_folder(folder_ / "findings");
+    findings_.resume(names);
+    start_ = Clock::now();
+  }
+
+  // Returns whether there is more to do.
+  bool step() {
+    for (auto turn = turns_.begin(); turn != turns_.end();) {
+      const bool over = turn->job.poll() || is_interrupted();
+      if (over) finish(*turn);
+      turn = over ? turns_.erase(turn) : std::next(turn);
+    }
+    while (turns_.size() < campaign_.jobs && elapsed() < campaign_.seconds && !is_interrupted())
+      start();
+    return !turns_.empty();
+  }
+
+  CampaignResult result() const {
+    CampaignResult result{elapsed(), ended_, findings_.list()};
+    for (const Turn& turn : turns_)
+      add_run(result.fuzzers[turn.fuzzer], turn.job, elapsed() - turn.start);
+    return result;
+  }
+
+ private:
+  struct Turn {
+    Turn(size_t index, double now, const Launch& launch, Seconds limit)
+        : fuzzer(index), start(now), job(launch, limit) {}
+    size_t fuzzer;
+    double start;
+    Job job;
+  };
+
+  double elapsed() const { return Seconds(Clock::now() - start_).count(); }
+
+  // Turns are short at first, so that every fuzzer soon finds what is shallow, and then longer,
+  // because each begins by running its whole corpus. The last round shares what is left.
+  int next_length() const {
+    const double rounds =
+        std::ceil(1.0 * (ended_.size() - started_ % ended_.size()) / campaign_.jobs);
+    const double wanted = std::clamp(elapsed() * campaign_.jobs / ended_.size(), 3.0, 300.0);
+    return std::max(1.0, std::min(wanted, (campaign_.seconds - elapsed()) / rounds));
+  }
+
+  void start() {
+    const int seconds = next_length();
+    const size_t index = started_++ % ended_.size();
+    const std::string& name = ended_[index].name;
+    // libFuzzer stops in the second after its limit, and takes a limit of 0 for none.
+    Launch launch{campaign_.target,
+                  folder_,
+                  name,
+                  {fmt::format("-max_total_time={}", std::max(1, seconds - 1)),
+                   fmt::format("-seed={}", random_.between(1, INT32_MAX)),
+                   fmt::format("-artifact_prefix={}/crashes/{}-", kJobFolder.string(), name),
+                   "-print_final_stats=1", "-print_funcs=0", "-report_slow_units=1000",
+                   "-entropic_scale_per_exec_time=1", kJobFolder / "corpus" / name}};
+    if (campaign_.target.empty()) add_seeds(launch);
+    turns_.emplace_back(index, elapsed(), launch, Seconds(seconds + 1.5 * kHangSeconds + 5));
+  }
+
+  void finish(const Turn& turn) {
+    const std::string& log = turn.job.log();
+    add_run(ended_[turn.fuzzer], turn.job, elapsed() - turn.start);
+    const fs::path saved = text_after(log, "Test unit written to ");
+    if (!saved.empty()) {
+      // Two jobs can save the same input.
+      const fs::path input = folder_ / "crashes" / saved.filename();
+      if (fs::exists(input)) findings_.add(input, log, elapsed());
+    } else if (text_after(log, "\nDone ").empty() && !turn.job.overran() && !is_interrupted()) {
+      write_file(folder_ / "stopped.txt", log);
+      throw Error(
+          fmt::format("a fuzzer stopped without saving its input, as after a kill or _exit: see {}",
+                      (folder_ / "stopped.txt").string()));
+    }
+  }
+
+  const Campaign& campaign_;
+  fs::path folder_;
+  Findings findings_;
+  Random random_;
+  Clock::time_point start_;
+  size_t started_ = 0;
+  std::list<Turn> turns_;
+  std::vector<FuzzerCounts> ended_;  // of the turns that are over
+};
+
+}  // namespace
+
+Counts CampaignResult::total() const {
+  Counts sum;
+  for (const FuzzerCounts& fuzzer : fuzzers) {
+    sum.executions += fuzzer.counts.executions;
+    sum.coverage += fuzzer.counts.coverage;
+    sum.corpus += fuzzer.counts.corpus;
+  }
+  return sum;
+}
+
+CampaignResult run_campaign(const Campaign& campaign,
+                            const std::function<void(const CampaignResult&)>& progress) {
+  Scheduler scheduler(campaign);
+  while (scheduler.step()) {
+    progress(scheduler.result());
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  }
+  return scheduler.result();
+}
+
+}  // namespace wilt

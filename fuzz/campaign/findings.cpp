@@ -1,0 +1,103 @@
+#include "wilt/fuzz/campaign/findings.h"
+
+#include <algorithm>
+#include <set>
+
+#include "wilt/targets/support/files.h"
+
+namespace wilt {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr Seconds kMinimisingTime{6};
+
+std::string log_of(const fs::path& input) { return input.string() + ".txt"; }
+
+}  // namespace
+
+std::string fuzzer_of(const fs::path& input) {
+  const std::string name = input.filename();
+  return name.substr(0, name.find('-'));
+}
+
+// A filter that seeds itself may fail on only some runs.
+std::string replay(const std::string& target, const fs::path& input) {
+  const Launch launch{.target = target,
+                      .fuzzer = fuzzer_of(input),
+                      .arguments = {"-runs=20", fs::absolute(input)},
+                      .describes = true};
+  return Job(launch, Seconds(60)).wait();
+}
+
+void Findings::resume(const std::vector<std::string>& fuzzers) {
+  for (const char* place : {"findings", "crashes"}) {
+    for (const fs::path& input : std::set<fs::path>(fs::directory_iterator(folder_ / place), {})) {
+      const bool is_input = !input.has_extension() &&
+                            std::count(fuzzers.begin(), fuzzers.end(), fuzzer_of(input)) > 0;
+      if (is_input) add(input, "", 0);
+    }
+  }
+}
+
+void Findings::add(const fs::path& input, const std::string& log, double seconds) {
+  std::optional<Failure> first = failure_in(log);
+  if (first && is_known(*first)) {
+    fs::remove(input);
+    return;
+  }
+  const std::string second_log = replay(target_, input);
+  const std::optional<Failure> second = failure_in(second_log);
+  if (second && is_known(*second)) {
+    fs::remove(input);
+    fs::remove(log_of(input));
+  } else if (second) {
+    keep(input, second_log, {*second, {}, seconds});
+    if (input.parent_path().filename() == "crashes" && !second->is_limit) minimise(list_.back());
+  } else if (first && !first->is_limit) {
+    if (!is_interrupted()) first->summary += " (seen once: it may depend on earlier inputs)";
+    keep(input, log, {*first, {}, seconds});
+  } else if (!is_interrupted()) {
+    fs::rename(input, folder_ / "corpus" / fuzzer_of(input) / input.filename());
+    fs::remove(log_of(input));
+  }
+}
+
+bool Findings::is_known(const Failure& failure) const {
+  return std::any_of(list_.begin(), list_.end(), [&](const Finding& known) {
+    return known.failure.signature == failure.signature;
+  });
+}
+
+void Findings::keep(const fs::path& input, const std::string& log, Finding finding) {
+  const std::string name = input.filename();  // FUZZER-crash-SHA1, of which 8 digits are enough
+  finding.input = folder_ / "findings" / name.substr(0, name.rfind('-') + 9);
+  fs::rename(input, finding.input);
+  write_file(log_of(finding.input), log);
+  list_.push_back(std::move(finding));
+}
+
+void Findings::minimise(Finding& finding) const {
+  const std::string name = fuzzer_of(finding.input) + "-smaller.part";
+  const Launch launch{.target = target_,
+                      .folder = folder_,
+                      .fuzzer = fuzzer_of(finding.input),
+                      .arguments = {"-minimize_crash=1", "-runs=2000", "-max_total_time=1",
+                                    "-exact_artifact_path=" + (kJobFolder / name).string(),
+                                    kJobFolder / "findings" / finding.input.filename()},
+                      .symbolizes = false};
+  Job(launch, kMinimisingTime).wait();
+  const fs::path smaller = folder_ / name;
+  if (!fs::exists(smaller)) return;
+  // The smaller input may have strayed to another bug.
+  const std::string log = replay(target_, smaller);
+  if (const auto failure = failure_in(log);
+      failure && failure->signature == finding.failure.signature) {
+    fs::rename(smaller, finding.input);
+    write_file(log_of(finding.input), log);
+    finding.failure = *failure;
+  }
+  fs::remove(smaller);
+}
+
+}  // namespace wilt

@@ -1,0 +1,48 @@
+// Turns the inputs that libFuzzer saved into distinct, minimised findings.
+#pragma once
+
+#include <vector>
+
+#include "wilt/fuzz/campaign/job.h"
+#include "wilt/fuzz/campaign/log.h"
+
+namespace wilt {
+
+struct Finding {
+  Failure failure;
+  std::filesystem::path input;  // INPUT.txt is its log
+  double seconds = 0;           // into the campaign
+};
+
+// An input's name is its fuzzer's, a dash, and anything.
+std::string fuzzer_of(const std::filesystem::path& input);
+
+// Runs one input in a fresh process, and returns the log.
+std::string replay(const std::string& target, const std::filesystem::path& input);
+
+// The folder has corpus/FUZZER/, crashes/ for inputs not yet examined, and findings/. Each step
+// is one rename, so that a kill loses no input.
+class Findings {
+ public:
+  Findings(std::string target, std::filesystem::path folder)
+      : target_(std::move(target)), folder_(std::move(folder)) {}
+
+  // Examines what earlier campaigns left. An input that no longer fails joins the corpus.
+  void resume(const std::vector<std::string>& fuzzers);
+
+  // `log` is that of the job that saved `input`.
+  void add(const std::filesystem::path& input, const std::string& log, double seconds);
+
+  const std::vector<Finding>& list() const { return list_; }
+
+ private:
+  bool is_known(const Failure& failure) const;
+  void keep(const std::filesystem::path& input, const std::string& log, Finding finding);
+  void minimise(Finding& finding) const;
+
+  std::string target_;
+  std::filesystem::path folder_;
+  std::vector<Finding> list_;
+};
+
+}  // namespace wilt

@@ -1,0 +1,47 @@
+// The instrumented program. It holds every fuzzer, and runs the one that the environment names
+// (markers.h), or else the one that it is named after, such as key_file_fuzzer.
+#include <cstdlib>
+#include <filesystem>
+
+#include <fmt/core.h>
+
+#include "wilt/fuzz/markers.h"
+#include "wilt/fuzz/own/own.h"
+#include "wilt/targets/support/text.h"
+
+namespace wilt {
+namespace {
+
+Fuzzer chosen;
+
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+// A plugin must be loaded before fuzzing starts, or libFuzzer misses its coverage.
+void choose(const std::filesystem::path& program) try {
+  const std::string target = variable(kTargetVariable);
+  std::string names;
+  for (const auto& [name, fuzzer] : target.empty() ? own_fuzzers() : fuzzers_of(target)) {
+    if (name == variable(kFuzzerVariable) || program.filename() == name + "_fuzzer")
+      chosen = fuzzer;
+    names += name + ' ';
+  }
+  if (chosen.run) return;
+  fmt::print(stderr, "{}{}\n", kListStart, names);
+  std::_Exit(2);
+} catch (const std::exception& error) {
+  fmt::print(stderr, "{}{}\n", kErrorStart, printable(error.what()));
+  std::_Exit(2);
+}
+
+}  // namespace
+}  // namespace wilt
+
+extern "C" int LLVMFuzzerInitialize(int*, char*** arguments) {
+  wilt::choose(**arguments);
+  return 0;
+}
+
+WILT_FUZZER_ENTRY_POINTS(wilt::chosen)

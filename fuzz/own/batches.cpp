@@ -1,0 +1,58 @@
+// Any shape of any design: batches and single calls, on every vector path, give one filter.
+#include "wilt/fuzz/own/core_inputs.h"
+#include "wilt/fuzz/own/own.h"
+#include "wilt/targets/support/errors.h"
+
+namespace wilt {
+namespace {
+
+std::string saved_from_single_calls(const Shape& shape, const Seed& seed, Keys keys) {
+  if (is_built_once(shape.design)) {
+    Builder builder(seed);
+    for (size_t i = keys.size(); i-- > 0;) builder.add(keys[i]);  // the order must not matter
+    return builder.build(shape).save();
+  }
+  Filter filter(shape, seed);
+  for (size_t i = 0; i < keys.size(); ++i) filter.insert(keys[i]);
+  return filter.save();
+}
+
+// Attacks aim a hash at a block through `moved`, and see where it went through `locate`.
+void check_moving(const Table& table, uint64_t hash, uint64_t block) {
+  const Shape& shape = table.shape();
+  if (!shape.has_blocks()) return;
+  const uint64_t hashes[] = {hash, rules_of(shape.design).moved(shape, hash, block)};
+  std::vector<uint64_t> bits(2 * shape.hashes);
+  table.kernels().locate(table.view(), hashes, 2, bits.data());
+  for (size_t i = 0; i < shape.hashes; ++i) {
+    require(bits[i] < shape.array_bits(), "a located bit is outside the filter");
+    require(bits[shape.hashes + i] / shape.block_bits == block, "a moved hash missed its block");
+  }
+}
+
+}  // namespace
+
+void fuzz_batches(std::string_view bytes) {
+  Input input(bytes);
+  // Seldom, because it is slow: enough blocks for huge pages, or enough keys for threads.
+  const uint64_t size = input.number(2);
+  const Shape shape = decode_shape(input, size == 1 ? 13 : 6);
+  const Seed seed = decode_seed(input);
+  const KeyList keys = decode_keys(input, size == 2 ? 15 : 8), others = decode_keys(input, 6);
+  const uint64_t hash = input.number(8), block = input.number(2) % shape.blocks;
+
+  const std::string expected = saved_from_single_calls(shape, seed, keys);
+  for_each_vector_path([&](const char* path) {
+    const auto filter = filter_of(shape, seed, keys);
+    require(filter->save() == expected, "{} from a batch on {} differs from single calls",
+            name_of(shape.design), path);
+    for (size_t i = 0; i < keys.size(); ++i) {
+      require(filter->may_contain(keys[i]), "{} on {} lost a key", name_of(shape.design), path);
+    }
+    require_batch_agrees(*filter, keys.view().slice(0, 300));
+    require_batch_agrees(*filter, others);
+    check_moving(filter->table(), hash, block);
+  });
+}
+
+}  // namespace wilt

@@ -1,0 +1,26 @@
+// The generic sequence fuzzer on every core design. The first byte picks one.
+#include "wilt/fuzz/input.h"
+#include "wilt/fuzz/own/own.h"
+#include "wilt/targets/core_target.h"
+
+namespace wilt {
+
+Fuzzer core_sequence_fuzzer() {
+  std::vector<NamedFuzzer> designs;
+  for (const std::string& design : core_design_names()) {
+    designs.push_back({design, sequence_fuzzer(core_target(design, core_hash_names().front()))});
+  }
+  const auto run = [designs](std::string_view bytes) {
+    Input input(bytes);
+    const NamedFuzzer& design = input.pick(designs);
+    design.fuzzer.run(input.take());
+  };
+  const auto describe = [designs](std::string_view bytes) {
+    Input input(bytes);
+    const NamedFuzzer& design = input.pick(designs);
+    return design.name + '\n' + design.fuzzer.describe(input.take());
+  };
+  return {run, designs.front().fuzzer.mutate, describe};
+}
+
+}  // namespace wilt

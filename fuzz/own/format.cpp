@@ -1,0 +1,58 @@
+// Saved core filters: what loads must save as the same bytes, and work as a filter.
+#include "wilt/fuzz/own/core_inputs.h"
+#include "wilt/fuzz/own/own.h"
+#include "wilt/targets/support/errors.h"
+
+namespace wilt {
+namespace {
+
+template <class Loaded>
+void load_as(std::string_view bytes) try {
+  Loaded filter = Loaded::load(bytes, Seed::known({}));
+  require(filter.save() == bytes, "a loaded filter saves as other bytes");
+  require_in_range(filter.health(), filter.shape());
+  const double rate = expected_rate(filter.shape());
+  require(rate >= 0 && rate <= 1, "a loaded filter expects a rate of {}", rate);
+
+  const Keys keys = Keys::fixed(bytes.data(), 3, 20);
+  require_batch_agrees(filter, keys);
+  if constexpr (requires { filter.insert(keys); }) {
+    filter.insert(keys);
+    for (size_t i = 0; i < keys.size(); ++i) {
+      require(filter.may_contain(keys[i]), "a loaded filter lost a new key");
+    }
+  }
+} catch (const LoadError& refusal) {
+  require(*refusal.what() != '\0', "a refusal gives no reason");
+}
+
+void fuzz_format(std::string_view bytes) {
+  load_as<Filter<>>(bytes);
+  load_as<SealedFilter<>>(bytes);
+}
+
+// A header and a length must change together, which mutation seldom manages.
+void mutate_or_start_afresh(std::string& bytes, Random& random, const Mutation& usual) {
+  if (random.below(16) != 0) return usual(bytes, bytes.size() + 8);
+  const std::string choices = random.bytes(32);
+  Input input(choices);
+  const Shape shape = decode_shape(input, 2);
+  bytes = filter_of(shape, Seed::known({}), decode_keys(input, 7))->save();
+}
+
+}  // namespace
+
+Fuzzer with_checksums_repaired(Fuzzer fuzzer) {
+  fuzzer.mutate = [mutate = fuzzer.mutate](std::string& bytes, Random& random,
+                                           const Mutation& usual) {
+    mutate(bytes, random, usual);
+    if (bytes.size() < format::kChecksumBytes || random.below(16) == 0) return;
+    bytes.resize(bytes.size() - format::kChecksumBytes);
+    bytes += bytes_of(format::checksum(bytes));
+  };
+  return fuzzer;
+}
+
+Fuzzer format_fuzzer() { return with_checksums_repaired({fuzz_format, mutate_or_start_afresh}); }
+
+}  // namespace wilt
