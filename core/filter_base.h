@@ -24,7 +24,7 @@ class FilterBase {
   }
 
   // These two read the whole filter.
-  Health health() const { return health_of(table_); }
+  Health health(double false_alarm = kFalseAlarm) const { return health_of(table_, false_alarm); }
   double estimated_keys() const { return health().keys; }
 
   // The bytes do not hold the seed: keep seed().bytes() too, as you would a password.

@@ -59,9 +59,9 @@ double estimate_keys(const Shape& shape, double set_bits) {
 }
 
 // McDiarmid's inequality: changing one key changes the count by at most shape.hashes.
-bool is_overfilled(const Shape& shape, uint64_t set_bits) {
+bool is_overfilled(const Shape& shape, uint64_t set_bits, double false_alarm) {
   const double expected = -std::expm1(shape.capacity * log_missed(shape)) * shape.array_bits();
-  const double allowance = shape.hashes * std::sqrt(shape.capacity * std::log(2 / kFalseAlarm) / 2);
+  const double allowance = shape.hashes * std::sqrt(shape.capacity * std::log(1 / false_alarm) / 2);
   return set_bits > expected + allowance;
 }
 
@@ -90,13 +90,13 @@ double implied_rate(const Shape& shape, const Census& census) {
 
 }  // namespace
 
-Health health_of(const Table& table) {
+Health health_of(const Table& table, double false_alarm) {
   const Shape& shape = table.shape();
   const Census census = count_fills(table.view());
   Health health;
   health.keys = estimate_keys(shape, census.set_bits);
   health.rate = implied_rate(shape, census);
-  health.overfilled = is_overfilled(shape, census.set_bits);
+  health.overfilled = is_overfilled(shape, census.set_bits, false_alarm / 2);
   if (!shape.has_blocks()) return health;
   health.fullest_block = census.fullest_block;
   health.fullest_fill = 1.0 * census.most_bits / shape.block_bits;
@@ -104,7 +104,7 @@ Health health_of(const Table& table) {
   const double keys =
       std::min(std::max<double>(shape.capacity, std::ceil(health.keys)), 64.0 * shape.array_bits());
   health.flooded =
-      shape.blocks * chance_of_fill(shape, keys, health.fullest_fill) < kFalseAlarm / 2;
+      shape.blocks * chance_of_fill(shape, keys, health.fullest_fill) < false_alarm / 2;
   return health;
 }
 

@@ -8,7 +8,7 @@
 namespace wilt {
 
 // With a secret seed and no more keys than its capacity, a filter is reported as flooded or
-// overfilled with at most this probability.
+// overfilled with at most this probability, unless the caller names another.
 inline constexpr double kFalseAlarm = 1e-6;
 
 struct Health {
@@ -23,6 +23,6 @@ struct Health {
 };
 
 // Reads the whole filter once.
-Health health_of(const Table& table);
+Health health_of(const Table& table, double false_alarm = kFalseAlarm);
 
 }  // namespace wilt

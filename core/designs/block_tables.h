@@ -46,10 +46,9 @@ inline constexpr auto kPlaces = [] {
   return places;
 }();
 
-// For each byte, a row of 256 bits: one half of a line, with that byte's bit set. Then as many
-// empty rows.
+// For each byte, a row of 256 bits: one half of a line, with that byte's bit set.
 struct HalfLines {
-  alignas(64) uint8_t bytes[512 * 32];
+  alignas(64) uint8_t bytes[256 * 32];
 };
 inline constexpr HalfLines kHalfLines = [] {
   HalfLines lines{};

@@ -15,60 +15,74 @@
 HWY_BEFORE_NAMESPACE();
 namespace wilt::HWY_NAMESPACE {
 
-// Counts the bits that keys would set in a 512-bit block, in half the time of setting them. It
-// lists the probes of each half, eight keys to a vector, and ORs a row of kHalfLines for each.
+// Counts the bits that keys would set in a 512-bit block, faster than setting them. For each half
+// it lists the probes, and then ORs a row of kHalfLines for each.
 class QuickCount {
-  using D32 = hn::CappedTag<uint32_t, 8>;
-  static constexpr size_t kLanes = hn::MaxLanes(D32()), kMostKeys = 128;
+  using D8 = hn::CappedTag<uint8_t, 32>;
+  static constexpr size_t kMostKeys = 128;
 
  public:
   static bool takes(const Shape& shape, size_t count) {
-    return shape.block_bits == 512 && shape.hashes <= 16 && count <= kMostKeys;
+    return shape.block_bits == 512 && shape.hashes >= 2 && shape.hashes <= 16 && count <= kMostKeys;
   }
 
   QuickCount(unsigned probes, std::span<const uint64_t> hashes)
-      : probes_(probes), count_(hashes.size()) {
-    std::copy(hashes.begin(), hashes.end(), words_);
+      : pairs_((probes + 1) / 2), count_(hashes.size()) {
+    for (size_t i = 0; i <= count_; ++i) {
+      words_[i] = hashes[i % count_];
+      for (unsigned slot = 0; slot < 16; ++slot) {
+        const unsigned byte = byte_of_slot(slot);
+        const bool used = kUsed[probes][words_[i] & 1].bytes[byte] != 0;
+        orders_[i][slot % 2][slot / 2] = 0x8000 | (used ? byte % 16 : byte_of_slot(0));
+      }
+    }
   }
 
   HWY_INLINE unsigned operator()(uint8_t variant) {
-    const unsigned pairs = (probes_ + 1) / 2;
-    for (unsigned slot = 0; slot < 2 * pairs; ++slot) list_rows(slot, vary(1, variant));
-    alignas(32) uint8_t halves[64];
-    for (size_t at = 0; at < 32; at += 4 * kLanes) {
-      const auto* rows = reinterpret_cast<const uint32_t*>(kHalfLines.bytes + at);
-      auto even = hn::Zero(D32()), odd = even;
-#pragma GCC unroll 4
-      for (size_t i = 0; i < pairs * count_; ++i) {
-        even = even | hn::Load(D32(), rows + rows_[0][i]);
-        odd = odd | hn::Load(D32(), rows + rows_[1][i]);
+    alignas(32) uint16_t rows[2][8 * (kMostKeys + 1)];
+    alignas(32) uint8_t halves[2][32];
+    for (const unsigned half : {0, 1}) list_rows(half, vary(1, variant), rows[half]);
+    for (const unsigned half : {0, 1}) {
+      for (size_t at = 0; at < 32; at += hn::MaxLanes(D8())) {
+        hn::Store(union_of(rows[half], kHalfLines.bytes + at), D8(), halves[half] + at);
       }
-      hn::Store(even, D32(), reinterpret_cast<uint32_t*>(halves + at));
-      hn::Store(odd, D32(), reinterpret_cast<uint32_t*>(halves + 32 + at));
     }
-    return count_bits(halves, sizeof halves);
+    return count_bits(halves[0], 32) + count_bits(halves[1], 32);
   }
 
  private:
-  // What it writes past the last key is overwritten by the half's next slot, or never read.
-  HWY_INLINE void list_rows(unsigned slot, uint32_t factor) {
-    const D32 d;
-    const auto salt = hn::Set(d, factor * kSalts[slot % 8] << (slot / 8 * 8));
-    // The last of an odd number of probes takes only one of its pair of slots.
-    const auto optional = hn::Set(d, probes_ % 2 != 0 && slot + 1 >= probes_);
-    uint32_t* rows = rows_[slot % 2] + slot / 2 * count_;
-    for (size_t i = 0; i < count_; i += kLanes) {
-      const auto words = hn::LoadU(d, words_ + i);
-      const auto unused = (words ^ hn::Set(d, slot)) & optional;
-      const auto row = hn::ShiftRight<24>(words * salt) | hn::ShiftLeft<8>(unused);
-      hn::StoreU(hn::ShiftLeft<3>(row), d, rows + i);
+  // Each key writes eight rows, of which the next key overwrites those past `pairs_`.
+  HWY_INLINE void list_rows(unsigned half, uint32_t factor, uint16_t* rows) const {
+    const hn::Full128<uint32_t> d32;
+    const hn::Full128<uint16_t> d16;
+    const auto salts = hn::Load(d32, kLaneSalts + 4 * half) * hn::Set(d32, factor);
+    const size_t count = count_, pairs = pairs_;
+#pragma GCC unroll 4
+    for (size_t i = 0; i <= count; ++i) {
+      const auto slots = hn::BitCast(d16, hn::Set(d32, words_[i]) * salts);
+      const auto bytes = hn::TableLookupBytesOr0(slots, hn::Load(d16, orders_[i][half]));
+      hn::StoreU(hn::ShiftLeft<5>(bytes), d16, rows + i * pairs);
     }
   }
 
-  const unsigned probes_;
-  const size_t count_;
-  alignas(32) uint32_t words_[kMostKeys] = {};
-  alignas(32) uint32_t rows_[2][8 * kMostKeys + kLanes];
+  // Loads are the limit, so one fetches four offsets. The first key, listed again, fills the last.
+  HWY_INLINE hn::Vec<D8> union_of(const uint16_t* rows, const uint8_t* table) const {
+    auto bits = hn::Zero(D8()), more = bits;
+#pragma GCC unroll 2
+    for (size_t i = 0; i < pairs_ * count_; i += 4) {
+      uint64_t four = load_word(rows + i);
+      asm("" : "+r"(four));
+      bits = bits | hn::Load(D8(), table + (four & 0xffff)) | hn::Load(D8(), table + (four >> 48));
+      more = more | hn::Load(D8(), table + (static_cast<uint32_t>(four) >> 16)) |
+             hn::Load(D8(), table + (four >> 32 & 0xffff));
+    }
+    return bits | more;
+  }
+
+  size_t pairs_, count_;
+  uint32_t words_[kMostKeys + 1];
+  // By key and half, the shuffle that widens the slots. An unused one repeats the first.
+  alignas(16) uint16_t orders_[kMostKeys + 1][2][8];
 };
 
 template <class Block>
@@ -80,7 +94,7 @@ unsigned count_by_inserting(const Block& block, std::span<const uint64_t> hashes
 }
 
 template <class Count>
-HWY_INLINE uint8_t least_by(Count count) {
+HWY_INLINE uint8_t least_by(Count&& count) {
   unsigned best = 0, fewest = UINT_MAX;
   for (unsigned variant = 0; variant < kVariants; ++variant) {
     const unsigned bits = count(variant);

@@ -1,0 +1,277 @@
+// The library's calls and its file format. This file needs only GoogleTest, and also runs on Arm.
+#include <fstream>
+#include <future>
+
+#include "wilt/core/hashes/fnv1a.h"
+#include "wilt/core/hashes/xxhash.h"
+#include "wilt/tests/core/common.h"
+
+namespace wilt {
+namespace {
+
+// Of every length up to 70, with bytes above 127.
+KeyList ragged_keys(size_t count) {
+  KeyList keys;
+  for (size_t i = 0; i < count; ++i) {
+    std::string key(i % 71, '\0');
+    for (size_t at = 0; at < key.size(); ++at)
+      key[at] = static_cast<char>(i * 37 + at * at + i / 256);
+    keys.push_back(key);
+  }
+  return keys;
+}
+
+template <class Kind>
+concept TakesKeys = requires(Kind filter) {
+  filter.insert("key");
+};
+static_assert(TakesKeys<Filter<>> && !TakesKeys<SealedFilter<>>);
+
+TEST(Filter, DrawsASecretSeedOfItsOwn) {
+  Filter filter(100, 1e-6);
+  EXPECT_NE(filter.seed(), Filter(100, 1e-6).seed());
+  EXPECT_FALSE(filter.test_and_insert("ada"));
+  EXPECT_TRUE(filter.test_and_insert("ada"));
+  filter.clear();
+  EXPECT_FALSE(filter.may_contain("ada"));
+}
+
+TEST(Filter, ACopyIsIndependentSmallOrLarge) {
+  for (const uint64_t capacity : {10, 3'000'000}) {
+    Filter original(capacity, 0.001, {}, seed_of(1));
+    original.insert("old");
+    Filter copy(1, 0.5);
+    copy = original;
+    copy.insert("new");
+    EXPECT_TRUE(copy.may_contain("old"));
+    EXPECT_FALSE(original.may_contain("new"));
+  }
+}
+
+TEST(Filter, MergesOnlyItsLike) {
+  for (const Design design :
+       {Design::classic, Design::blocked, Design::split_block, Design::two_choice}) {
+    Filter mine(100, 0.001, {design}, seed_of(1));
+    Filter theirs(mine.shape(), mine.seed());
+    mine.insert("mine");
+    theirs.insert("theirs");
+    const std::string before = mine.save();
+    EXPECT_THROW(mine.merge(Filter(mine.shape(), seed_of(2))), std::invalid_argument);
+    EXPECT_THROW(mine.merge(Filter(200, 0.001, {design}, seed_of(1))), std::invalid_argument);
+    EXPECT_EQ(mine.save(), before);
+    mine.merge(theirs);
+    EXPECT_TRUE(mine.may_contain("mine") && mine.may_contain("theirs"));
+  }
+}
+
+TEST(Filter, RefusesMisuse) {
+  EXPECT_THROW(Filter(10, 0.01, {Design::packed}), std::invalid_argument);
+  EXPECT_THROW(Builder().build(0.01, Design::blocked), std::invalid_argument);
+  EXPECT_THROW(Filter(Shape{}), std::invalid_argument);
+  uint8_t one[1];
+  EXPECT_THROW(Filter(10, 0.01).may_contain(KeyList{"a", "b"}, one), std::invalid_argument);
+}
+
+// Sizes on both sides of each change of strategy, and batches that end anywhere in a step.
+TEST(Filter, BatchesEqualSingleCallsAtEverySize) {
+  const KeyList keys = ragged_keys(1400);
+  for (const Design design :
+       {Design::classic, Design::blocked, Design::split_block, Design::two_choice}) {
+    for (const uint64_t capacity : {300, 1'000'000, 20'000'000}) {
+      Filter batched(capacity, 0.01, {design}, seed_of(1)), single = batched;
+      for (size_t first = 0, count = 0; first < 700; first += count, count = count * 3 / 2 + 1) {
+        const Keys batch = keys.view().slice(first, count);
+        batched.insert(batch);
+        for (size_t i = 0; i < batch.size(); ++i) single.insert(batch[i]);
+      }
+      const auto bytes = batched.table().bytes();
+      EXPECT_TRUE(std::equal(bytes.begin(), bytes.end(), single.table().bytes().begin()));
+      std::vector<uint8_t> answers(keys.size());
+      batched.may_contain(keys, answers);
+      for (size_t i = 0; i < keys.size(); ++i) ASSERT_EQ(answers[i], single.may_contain(keys[i]));
+    }
+  }
+}
+
+TEST(Block, EveryPathSetsAndTestsTheBitsOfTheDefinition) {
+  for_each_path([] {
+    for (const unsigned width : {256, 512, 1024, 4096}) {
+      for (unsigned hashes = 1; hashes <= 32; ++hashes) {
+        for (uint64_t trial = 0; trial < 6; ++trial) {
+          Table table({Design::blocked, 1, 1, width, hashes});
+          const uint64_t hash = SipHash(seed_of(trial))(bytes_of(hashes));
+          std::vector<uint8_t> expected(width / 8);
+          std::vector<uint64_t> located(hashes);
+          table.kernels().insert(table.view(), hash);
+          table.kernels().locate(table.view(), &hash, 1, located.data());
+          for (unsigned probe = 0; probe < hashes; ++probe) {
+            const unsigned bit = bit_of(hash, slot_of(hash, probe, hashes), width);
+            ASSERT_EQ(located[probe], bit);
+            expected[bit / 8] |= 1 << bit % 8;
+            table.bytes()[bit / 8] ^= 1 << bit % 8;
+            ASSERT_FALSE(table.kernels().contains(table.view(), hash));
+            table.bytes()[bit / 8] ^= 1 << bit % 8;
+          }
+          ASSERT_TRUE(table.kernels().contains(table.view(), hash));
+          ASSERT_TRUE(std::equal(expected.begin(), expected.end(), table.bytes().begin()));
+        }
+      }
+    }
+  });
+}
+
+TEST(Block, AMovedHashKeepsItsPatternInTheBlockAskedFor) {
+  for (const Design design : kDesigns) {
+    const Table table(shape_for_rate(50'000, 0.01, {design}));
+    const Shape& shape = table.shape();
+    for (const uint64_t block : {uint64_t{0}, uint64_t{77}, shape.blocks - 1}) {
+      const uint64_t hash = SipHash(seed_of(block))("key");
+      const uint64_t both[] = {hash, rules_of(design).moved(shape, hash, block)};
+      std::vector<uint64_t> bits(2 * shape.hashes);
+      table.kernels().locate(table.view(), both, 2, bits.data());
+      for (unsigned i = 0; i < (shape.has_blocks() ? shape.hashes : 1); ++i) {
+        const uint64_t in_block = block * shape.block_bits + bits[i] % shape.block_bits;
+        EXPECT_EQ(bits[shape.hashes + i], shape.has_blocks() ? in_block : block);
+      }
+    }
+  }
+}
+
+TEST(Builder, IgnoresRepeatsAndOrder) {
+  const auto keys = counters(0, 3000);
+  Builder once(seed_of(1)), often(seed_of(1));
+  once.add(Keys::of(keys));
+  for (size_t i = 0; i < 9000; ++i) often.add(bytes_of(keys[i * 7 % 3000]));
+  for (size_t i = 0; i < 9000; ++i) often.add(bytes_of(keys[5]));
+  EXPECT_EQ(often.build(0.01).save(), once.build(0.01).save());
+  EXPECT_FALSE(Builder().build(0.01).may_contain(""));
+}
+
+// A user's own hash, and the worst there is: the key is the hash.
+struct Identity {
+  static constexpr std::string_view name = "identity";
+  explicit Identity(const Seed&) {}
+  uint64_t operator()(Key key) const { return load_word(key.data()); }
+};
+
+TEST(Builder, LosesNoKeyThatWasChosenAgainstIt) {
+  for (const Design design : {Design::threshold, Design::threshold3, Design::packed}) {
+    const Shape shape = shape_for_rate(3000, 0.01, {design});
+    std::vector<uint64_t> keys = counters(0, 1000);  // all with one first choice
+    for (uint64_t i = 0; i < 2000; ++i) keys.push_back(rules_of(design).moved(shape, i, 3));
+    EXPECT_EQ(count_yes(filled<Identity>(shape, seed_of(0), Keys::of(keys)), Keys::of(keys)), 3000);
+  }
+}
+
+TEST(Builder, PackedKeepsTheSparsestVariant) {
+  for_each_path([] {
+    for (const unsigned hashes : {1, 2, 7, 12, 15, 16, 17}) {
+      const auto keys = counters(100 * hashes, 13 + hashes);
+      const auto filter =
+          filled({Design::packed, keys.size(), 1, 512, hashes}, seed_of(1), Keys::of(keys));
+      std::vector<double> fills;
+      for (unsigned variant = 0; variant < kVariants; ++variant) {
+        Table table({Design::blocked, 1, 1, 512, hashes});
+        for (const uint64_t key : keys) {
+          table.kernels().insert(table.view(), vary(SipHash(seed_of(1))(bytes_of(key)), variant));
+        }
+        fills.push_back(health_of(table).fullest_fill);
+      }
+      EXPECT_EQ(filter.table().view().table()[1],
+                std::min_element(fills.begin(), fills.end()) - fills.begin());
+    }
+  });
+}
+
+TEST(Threads, ShareLookupsAndBuildInParallel) {
+  const auto keys = counters(0, 25'000);  // enough for the builder to use every core
+  for (const Design design : {Design::blocked, Design::packed}) {
+    const auto filter =
+        filled<Aes>(shape_for_rate(keys.size(), 0.01, {design}), seed_of(1), Keys::of(keys));
+    const auto read = [&] {
+      const bool sound = filter.may_contain(bytes_of(keys[0])) && filter.health().ok();
+      const bool sized = shape_for_rate(keys.size(), 0.01, {design}) == filter.shape();
+      return sound && sized && !filter.save().empty() ? count_yes(filter, Keys::of(keys)) : 0;
+    };
+    auto other = std::async(std::launch::async, read);
+    EXPECT_EQ(read(), keys.size());
+    EXPECT_EQ(other.get(), keys.size());
+  }
+}
+
+// To add a file, run with WILT_WRITE_GOLDEN=1. One that exists must never change.
+template <class Hash>
+void expect_golden(const Shape& shape) {
+  KeyList keys = ragged_keys(150);
+  const auto words = counters(1, 50);
+  keys.append(Keys::of(words));
+  const std::string path = std::string(WILT_GOLDEN "/") + std::string(name_of(shape.design)) + "-" +
+                           std::to_string(shape.block_bits) + "-" + std::string(Hash::name) +
+                           ".wilt";
+  SCOPED_TRACE(path);
+  const std::string saved = filled<Hash>(shape, seed_of(7), keys).save();
+  if (std::getenv("WILT_WRITE_GOLDEN") != nullptr) std::ofstream(path, std::ios::binary) << saved;
+  std::ifstream file(path, std::ios::binary);
+  const std::string golden(std::istreambuf_iterator<char>(file), {});
+  ASSERT_TRUE(saved == golden);
+  using Loaded = FilterBase<Hash>;
+  const Loaded loaded = is_built_once(shape.design)
+                            ? Loaded(SealedFilter<Hash>::load(golden, seed_of(7)))
+                            : Loaded(Filter<Hash>::load(golden, seed_of(7)));
+  EXPECT_EQ(count_yes(loaded, keys), keys.size());
+  EXPECT_EQ(count_yes(loaded, Keys::of(words)), words.size());
+}
+
+TEST(Format, EveryPathWritesAndReadsTheGoldenFiles) {
+  for_each_path([] {
+    expect_golden<SipHash>({Design::classic, 200, 37, 64, 7});
+    expect_golden<SipHash>({Design::blocked, 200, 7, 512, 11});
+    expect_golden<Aes>({Design::blocked, 200, 17, 512, 21});
+    expect_golden<weak::Xxh3>({Design::blocked, 200, 3, 2048, 18});
+    expect_golden<weak::Fnv1a>({Design::blocked, 200, 11, 256, 6});
+    expect_golden<weak::Xxh64>({Design::split_block, 200, 13, 256, 8});
+    expect_golden<SipHash>({Design::two_choice, 200, 7, 512, 10});
+    expect_golden<SipHash>({Design::threshold, 200, 7, 512, 11});
+    expect_golden<SipHash>({Design::threshold3, 200, 7, 512, 11});
+    expect_golden<SipHash>({Design::packed, 200, 7, 512, 12});
+  });
+}
+
+TEST(Format, RefusesEveryCutAndEveryFlippedBit) {
+  const std::string saved = filled(shape_for_rate(60, 0.01), seed_of(1), ragged_keys(60)).save();
+  EXPECT_THROW(Filter<>::load(saved + '\0', seed_of(1)), LoadError);
+  for (size_t bit = 0; bit < 8 * saved.size(); ++bit) {
+    std::string damaged = saved;
+    damaged[bit / 8] ^= 1 << bit % 8;
+    EXPECT_THROW(Filter<>::load(damaged, seed_of(1)), LoadError);
+    if (bit % 8 != 0) continue;
+    EXPECT_THROW(Filter<>::load(saved.substr(0, bit / 8), seed_of(1)), LoadError);
+  }
+}
+
+TEST(Format, AHeaderThatClaimsGigabytesIsRefusedEvenWithItsChecksumRight) {
+  std::string saved = Filter(60, 0.01, {}, seed_of(1)).save();
+  bytes_of(uint64_t{1} << 31).copy(&saved[16], 8);
+  const size_t body = saved.size() - format::kChecksumBytes;
+  bytes_of(format::checksum({saved.data(), body})).copy(&saved[body], 8);
+  EXPECT_THROW(Filter<>::load(saved, seed_of(1)), LoadError);
+}
+
+TEST(Format, HoldsNoSeedAndRefusesAnyOtherSeedHashOrKind) {
+  const Seed seed = seed_of(0x0123456789abcdef);
+  const std::string saved = Filter<weak::Fnv1a>(10, 0.01, {}, seed).save();
+  for (const uint64_t part : {seed.half(0), seed.half(1), seed.folded()}) {
+    EXPECT_EQ(saved.find(bytes_of(part)), std::string::npos);
+  }
+  for (size_t bit = 0; bit < 128; ++bit) {
+    Seed::Bytes other = seed.bytes();
+    other[bit / 8] ^= 1 << bit % 8;
+    EXPECT_THROW(Filter<weak::Fnv1a>::load(saved, Seed::known(other)), LoadError);
+  }
+  EXPECT_THROW(Filter<Aes>::load(saved, seed), LoadError);
+  EXPECT_THROW(SealedFilter<weak::Fnv1a>::load(saved, seed), LoadError);
+  EXPECT_THROW(Filter<>::load(Builder(seed).build(0.01).save(), seed), LoadError);
+}
+
+}  // namespace
+}  // namespace wilt
