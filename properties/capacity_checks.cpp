@@ -58,7 +58,7 @@ std::vector<Check> capacity_checks() {
        .run = many,
        .role = Role::lost_keys},
       {.id = "keys.every-capacity",
-       .claim = "So do filters of every capacity up to 16,384, and of many beyond",
+       .claim = "Filters of every capacity up to 16,384, and many beyond, take and keep their keys",
        .cause = sizing,
        .run = [](Context& context) { return sweep(context, 16'384, 0.005, 200'000); },
        .deep = true},

@@ -151,7 +151,7 @@ std::vector<Check> near_miss_checks() {
            "The hash skips a bit, a tail, or what follows a zero byte; perhaps for some seeds only",
        .run = on(flipped_bits, 160)},
       {.id = "near.long",
-       .claim = "So does a change anywhere in a key of up to 66,000 bytes",
+       .claim = "A change anywhere in a key of up to 66,000 bytes gives an absent key",
        .cause = "Long keys are cut short or sampled",
        .run = on(flipped_in_long_keys, 48)},
       {.id = "near.padding",
