@@ -4,6 +4,7 @@ find_package(nlohmann_json REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(wilt ${sources})
 add_dependencies(wilt wilt_adapters)
-target_link_libraries(wilt PRIVATE wilt::audit $<TARGET_NAME_IF_EXISTS:wilt::campaign> CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(wilt PRIVATE wilt::audit wilt::campaign
+  CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS WILT_VERSION="${PROJECT_VERSION}")
 set_target_properties(wilt PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${WILT_BIN_DIR})

@@ -40,18 +40,9 @@ void add_option(CLI::App& app, const Option& option) {
 }
 
 int run(int argc, char** argv) {
-  const std::vector<Command> commands = {
-    targets_command(),
-    checks_command(),
-    audit_command(),
-    attack_command(),
-    demo_command(),
-#if __has_include("wilt/cli/fuzz.cpp")
-    fuzz_command(),
-#endif
-    size_command(),
-    measure_command(),
-  };
+  const std::vector<Command> commands = {targets_command(), checks_command(), audit_command(),
+                                         attack_command(),  demo_command(),   fuzz_command(),
+                                         size_command(),    measure_command()};
   CLI::App app("Tests whether an approximate-membership filter keeps its promises.", "wilt");
   app.set_version_flag("--version", "wilt " WILT_VERSION);
   app.footer(

@@ -5,6 +5,4 @@ wilt_library(targets *.cpp support/*.cpp layout/*.cpp inverses/*.cpp pipe/*.cpp 
              libraries/libraries.cpp)
 target_link_libraries(wilt_targets PUBLIC wilt::core fmt::fmt Threads::Threads ${CMAKE_DL_LIBS} murmurhash)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/libraries/CMakeLists.txt)
-  add_subdirectory(libraries)
-endif()
+add_subdirectory(libraries)
