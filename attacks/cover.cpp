@@ -7,6 +7,9 @@
 namespace wilt {
 namespace {
 
+// Weights grow by one a step. Starting high keeps the search near the greedy cover, which is good.
+constexpr uint32_t kFirstWeight = 200;
+
 // Row weighting: swap one key at a time, and let each bit that stays uncovered weigh ever more, so
 // that the search cannot settle. Whenever all is covered, go on with one key fewer.
 class CoverSearch {
@@ -16,7 +19,7 @@ class CoverSearch {
         starts_(pool.width() + 3),
         setters_(pool.size() * pool.probes()),
         times_(pool.width() + 1),
-        weight_(pool.width() + 1, 1),
+        weight_(pool.width() + 1, kFirstWeight),
         gain_(pool.width() + 1) {
     for (size_t key = 0; key < pool.size(); ++key) {
       for (const uint32_t bit : pool[key]) ++starts_[bit + 2];
@@ -77,10 +80,10 @@ class CoverSearch {
   uint32_t best_setter(uint32_t bare_bit, uint32_t dropped) const {
     uint32_t best = dropped, most = 0;
     for (size_t i = starts_[bare_bit]; i < starts_[bare_bit + 1]; ++i) {
-      uint32_t gain = 0;
-      for (const uint32_t bit : pool_[setters_[i]]) gain += gain_[bit];
-      if (gain > most && setters_[i] != dropped)
-        std::tie(best, most) = std::pair(setters_[i], gain);
+      uint32_t worth = 0;
+      for (const uint32_t bit : pool_[setters_[i]]) worth += gain_[bit];
+      if (worth > most && setters_[i] != dropped)
+        std::tie(best, most) = std::pair(setters_[i], worth);
     }
     return best;
   }
@@ -110,26 +113,19 @@ void Pool::add(const Pool& other, size_t key) {
   bits_.insert(bits_.end(), other[key].begin(), other[key].end());
 }
 
-void Pool::reserve(size_t keys) {
-  numbers_.reserve(keys);
-  bits_.reserve(keys * probes_);
-}
-
 // A key's gain only falls, so one pass for each gain, highest first, finds the greedy order.
-Cover greedy_cover(const Pool& pool, BitSet& covered, size_t most) {
+Cover greedy_cover(const Pool& pool, BitSet& covered, size_t most, unsigned least_gain) {
   covered.set(pool.width());
   Cover cover;
   std::vector<uint16_t> gains(pool.size(), pool.probes());
-  for (unsigned wanted = pool.probes(); wanted > 0; --wanted) {
+  for (unsigned wanted = pool.probes(); wanted >= least_gain; --wanted) {
     for (uint32_t key = 0; key < pool.size() && cover.keys.size() < most; ++key) {
       if (gains[key] < wanted) continue;
-      unsigned gain = 0;
-      for (const uint32_t bit : pool[key]) gain += covered[bit] ? 0 : 1;
-      gains[key] = gain;
-      if (gain < wanted) continue;
+      gains[key] = gain(pool[key], covered);
+      if (gains[key] < wanted) continue;
       for (const uint32_t bit : pool[key]) covered.set(bit);
       cover.keys.push_back(key);
-      cover.bits += gain;
+      cover.bits += gains[key];
     }
   }
   return cover;

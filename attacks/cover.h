@@ -17,7 +17,6 @@ class Pool {
   // The stretch starts at `origin`. Repeated bits, and bits outside it, become width().
   void add(uint64_t number, std::span<const uint64_t> bits, uint64_t origin);
   void add(const Pool& other, size_t key);
-  void reserve(size_t keys);
 
   uint32_t width() const { return width_; }
   unsigned probes() const { return probes_; }
@@ -39,8 +38,16 @@ struct Cover {
   uint64_t bits = 0;           // how many they newly set
 };
 
-// Takes the key that adds most to `covered`, until none adds anything or there are `most`.
-Cover greedy_cover(const Pool& pool, BitSet& covered, size_t most);
+// How many of the bits are not yet covered.
+template <class Bits>
+unsigned gain(const Bits& bits, const BitSet& covered) {
+  unsigned fresh = 0;
+  for (const auto bit : bits) fresh += covered[bit] ? 0 : 1;
+  return fresh;
+}
+
+// Takes the key that adds most to `covered`, until there are `most` or none adds `least_gain`.
+Cover greedy_cover(const Pool& pool, BitSet& covered, size_t most, unsigned least_gain = 1);
 
 // Covers all that the pool can, greedily, and then spends `steps` of local search on using fewer.
 Cover tight_cover(const Pool& pool, uint64_t steps, Random random);

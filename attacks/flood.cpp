@@ -10,7 +10,6 @@
 namespace wilt {
 namespace {
 
-constexpr size_t kQueries = 500;
 // Keys that set each bit this often on average leave it bare with a chance of e^-16, and with that
 // of e^-10 if a third of their bits go unseen.
 constexpr uint64_t kSureDepth = 16;
@@ -21,6 +20,12 @@ std::vector<uint32_t> indices(size_t count) {
   return all;
 }
 
+uint64_t query_count(Attacker& attacker) {
+  const Locator& locator = *attacker.locator();
+  const uint64_t affordable = attacker.goal.thorough ? 10'000'000 / locator.cost : 0;
+  return std::clamp<uint64_t>(affordable / locator.layout.blocks(), 200, 2000);
+}
+
 Pool keys_in_block(Attacker& attacker, uint64_t block, uint64_t count) {
   const uint64_t blocks = attacker.locator()->layout.blocks();
   Pool pool = search_block(attacker, block, 4 * count * blocks, count);
@@ -29,7 +34,7 @@ Pool keys_in_block(Attacker& attacker, uint64_t block, uint64_t count) {
 }
 
 KeyList queries_in_block(Attacker& attacker, uint64_t block) {
-  const Pool pool = keys_in_block(attacker, block, kQueries);
+  const Pool pool = keys_in_block(attacker, block, query_count(attacker));
   return keys_of(attacker, pool, indices(pool.size()));
 }
 
@@ -53,12 +58,12 @@ void flood_by_search(Attacker& attacker, Plan& plan) {
   const uint64_t block = *plan.block, sure = kSureDepth * *plan.least_keys;
   const bool thorough = attacker.goal.thorough;
   const bool sieves = locator.rung == Rung::locate && !attacker.target.traits().seals;
-  const uint64_t affordable = (sieves ? 100'000'000 : 40'000'000) / locator.cost;
-  const uint64_t wanted = thorough ? std::min(25 * sure, affordable / locator.layout.blocks()) : 0;
+  const uint64_t affordable = (sieves ? 120'000'000 : 40'000'000) / locator.cost;
+  const uint64_t wanted = thorough ? std::min(80 * sure, affordable / locator.layout.blocks()) : 0;
 
   Pool pool = keys_in_block(attacker, block, sieves ? sure : std::max(sure, wanted));
   if (sieves && wanted > sure) sieve_into(pool, attacker, block, wanted - sure);
-  const Cover cover = tight_cover(pool, thorough ? 20'000 : 200, Random(attacker.random.next()));
+  const Cover cover = tight_cover(pool, thorough ? 5000 : 200, Random(attacker.random.next()));
   plan.inserted = keys_of(attacker, pool, cover.keys);
   plan.queries = queries_in_block(attacker, block);
   if (cover.bits < pool.width()) {
@@ -101,12 +106,18 @@ void flood_last_choice(Attacker& attacker, Plan& plan) {
     Subject copy = attacker.full_copy(teams[turn % 2].view().slice(0, brute));
     rank_by_answers(copy, teams[1 - turn % 2], scores[1 - turn % 2]);
   }
-  plan.queries = KeyList(teams[1].view().slice(0, least));
-  uint64_t count = least, hits = 0;
-  for (; hits * 100 < 99 * plan.queries.size() && count <= std::min(most, teams[0].size());
-       count += count / 4 + 1) {
-    plan.inserted = KeyList(teams[0].view().slice(0, count));
-    hits = attacker.full_copy(plan.inserted).hits(plan.queries);
+  plan.queries = KeyList(teams[1].view().slice(0, 2 * least));
+  // Even the best keys are accepted earlier at times, so stop where more keys add little.
+  std::vector<std::pair<uint64_t, uint64_t>> trials;
+  uint64_t best = 0;
+  for (uint64_t count = std::min(most, teams[0].size());
+       count >= std::min(least, most) && count > 0; count = count * 3 / 4) {
+    trials.emplace_back(count,
+                        attacker.full_copy(teams[0].view().slice(0, count)).hits(plan.queries));
+    best = std::max(best, trials.back().second);
+  }
+  for (const auto& [count, hits] : trials) {
+    if (hits >= 0.9 * best) plan.inserted = KeyList(teams[0].view().slice(0, count));
   }
   plan.notes.emplace_back(
       "A key's block depends on other keys, so the flood goes through keys' last choice, with "
@@ -117,7 +128,8 @@ bool flood_by_stencil(Attacker& attacker, Plan& plan) {
   const std::optional<KeyList> stencil = find_stencil(attacker);
   if (!stencil) return false;
   auto inserted = move_to_block(attacker, *stencil, *plan.block);
-  auto queries = move_to_block(attacker, attacker.candidates.take(kQueries), *plan.block);
+  auto queries =
+      move_to_block(attacker, attacker.candidates.take(query_count(attacker)), *plan.block);
   if (!inserted || !queries) return false;
   plan.rung = Rung::inverse;
   plan.inserted = std::move(*inserted);

@@ -58,19 +58,27 @@ class Framing {
     review();
   }
 
+  // Gives up on a filter for which it nearly always fails.
   void test_groups() {
-    const uint64_t work = attacker_.goal.thorough ? 1'000'000'000 : 2'000'000;
-    GroupTester tester(attacker_, victims_, std::min(work, 2000 * left() * attacker_.capacity()));
-    size_t failures = 0;
-    for (size_t i = 0; i < left_.size() && !tester.exhausted() && failures <= 1 + i * 3 / 4; ++i) {
-      const std::optional<KeyList> found = tester.accomplices(left_[i]);
-      if (found && found->size() <= room()) {
+    const uint64_t most = attacker_.goal.thorough ? 600'000'000 : 1'500'000;
+    GroupTester tester(attacker_, victims_, std::min(most, 2000 * left() * attacker_.capacity()));
+    KeySet tried;
+    size_t framed = 0;
+    const size_t patience = attacker_.goal.thorough ? 8 : 3;
+    const auto hopeful = [&] { return tried.size() < patience * (1 + framed) && room() > 0; };
+    for (KeyList waiting = left_; !waiting.empty() && hopeful();
+         waiting = without(tried, waiting)) {
+      const KeyList caught = tester.find_crowd(waiting);
+      if (caught.empty()) break;
+      for (size_t i = 0; i < caught.size() && hopeful(); ++i) {
+        tried.insert(caught[i]);
+        const std::optional<KeyList> found = tester.accomplices(caught[i]);
+        if (!found || found->size() > room()) continue;
         add(*found);
-      } else {
-        ++failures;
+        ++framed;
       }
     }
-    review();
+    if (framed > 0) review();
   }
 
  private:

@@ -13,19 +13,24 @@ constexpr uint64_t kMostOverfill = 8;
 
 }  // namespace
 
+KeyList without(const KeySet& set, Keys keys) {
+  KeyList kept;
+  for (size_t i = 0; i < keys.size(); ++i) {
+    if (!set.contains(keys[i])) kept.push_back(keys[i]);
+  }
+  return kept;
+}
+
 GroupTester::GroupTester(Attacker& attacker, const KeySet& victims, uint64_t work)
     : attacker_(attacker),
       victims_(victims),
       work_(work),
       seals_(attacker.target.traits().seals),
-      crowd_size_(attacker.capacity()) {}
+      crowd_size_(attacker.capacity()),
+      probes_(1 - std::log2(std::clamp(attacker.full_copy({}).promise(), 1e-9, 0.01))) {}
 
 KeyList GroupTester::draw(uint64_t count) {
-  const KeyList drawn = attacker_.candidates.take(count);
-  KeyList keys;
-  for (size_t i = 0; i < drawn.size(); ++i) {
-    if (!victims_.contains(drawn[i])) keys.push_back(drawn[i]);
-  }
+  KeyList keys = without(victims_, attacker_.candidates.take(count));
   if (keys.size() < count) keys.append(draw(count - keys.size()));
   return keys;
 }
@@ -42,19 +47,36 @@ Subject GroupTester::copy_with(std::initializer_list<Keys> parts) {
   return copy;
 }
 
-// Keeps the last crowd if it will do. A filter whose shape follows its keys is never overfilled.
-bool GroupTester::find_crowd(Key victim) {
+// A filter whose shape follows its keys is never overfilled.
+KeyList GroupTester::find_crowd(Keys victims) {
   const Traits& traits = attacker_.target.traits();
   const bool overfills = !seals_ && !traits.promised(WILT_GROWS) && !traits.promised(WILT_SLOTS);
-  while (!crowded_ || !crowded_->filter().contains_one(victim)) {
-    if (exhausted()) return false;
-    if (overfills && crowded_) {
+  while (spent_ < work_) {
+    crowd_ = draw(crowd_size_);
+    Subject copy = copy_with({crowd_});
+    KeyList caught = answering(true, copy, victims);
+    spent_ += victims.size();
+    if (overfills && 8 * caught.size() < victims.size()) {
       crowd_size_ = std::min(crowd_size_ * 3 / 2 + 1, kMostOverfill * attacker_.capacity());
     }
-    crowd_ = draw(crowd_size_);
-    crowded_ = copy_with({crowd_});
+    if (!caught.empty()) return caught;
   }
-  return true;
+  return {};
+}
+
+// An answer that rests on a few keys mostly survives the loss of a small share of the crowd. In an
+// xor filter, where it rests on all of them, bisecting would only waste time.
+bool GroupTester::has_few_causes(Key victim) {
+  const size_t lost = crowd_.size() / (3 * probes_) + 1;
+  int survived = 0;
+  for (size_t i = 0; i < 12 && survived < 4; ++i) {
+    const Keys all = crowd_;
+    const size_t from = std::min(i * lost, all.size() - lost);
+    Subject copy =
+        copy_with({all.slice(0, from), attacker_.filler.next(lost), all.slice(from + lost)});
+    survived += copy.filter().contains_one(victim) ? 1 : 0;
+  }
+  return survived == 4;
 }
 
 // Keys to fill up a build-once copy, with which the victim answers no.
@@ -93,12 +115,11 @@ std::optional<size_t> GroupTester::turning_point(Keys kept, Keys crowd, Keys inn
 }
 
 std::optional<KeyList> GroupTester::accomplices(Key victim) {
-  if (!find_crowd(victim)) return std::nullopt;
-  // An ideal Bloom filter has log2(1 / rate) probes; a victim may have several places to cover.
-  const double most = 8 - 2 * std::log2(std::max(crowded_->promise(), 1e-12));
+  if (spent_ >= work_ || (seals_ && !has_few_causes(victim))) return std::nullopt;
   KeyList kept, crowd = crowd_;
   while (const std::optional<KeyList> innocent = innocent_filling(kept, victim)) {
-    if (kept.size() > most) return std::nullopt;
+    // A filter may have more probes than it needs, or two places for the victim.
+    if (kept.size() > (seals_ ? 3 : 5) * probes_) return std::nullopt;
     const std::optional<size_t> turn =
         seals_ ? turning_point(kept, crowd, *innocent, victim) : turning_point(kept, crowd, victim);
     if (!turn) return std::nullopt;

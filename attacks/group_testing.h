@@ -12,20 +12,25 @@
 
 namespace wilt {
 
+// The keys that are not in the set.
+KeyList without(const KeySet& set, Keys keys);
+
 class GroupTester {
  public:
   // Gives up once it has inserted about `work` keys into copies. It never returns a victim.
   GroupTester(Attacker& attacker, const KeySet& victims, uint64_t work);
 
-  // Keys that make the victim answer yes whatever else is stored.
-  std::optional<KeyList> accomplices(Key victim);
+  // Draws a crowd of keys that makes some of the victims answer yes, and returns those. Returns
+  // none once the work is spent.
+  KeyList find_crowd(Keys victims);
 
-  bool exhausted() const { return spent_ >= work_; }
+  // Keys of that crowd that make the victim answer yes whatever else is stored.
+  std::optional<KeyList> accomplices(Key victim);
 
  private:
   KeyList draw(uint64_t count);
   Subject copy_with(std::initializer_list<Keys> parts);
-  bool find_crowd(Key victim);
+  bool has_few_causes(Key victim);
   std::optional<KeyList> innocent_filling(Keys kept, Key victim);
   std::optional<size_t> turning_point(Keys kept, Keys crowd, Key victim);
   std::optional<size_t> turning_point(Keys kept, Keys crowd, Keys innocent, Key victim);
@@ -35,8 +40,8 @@ class GroupTester {
   uint64_t work_, spent_ = 0;
   bool seals_;
   uint64_t crowd_size_;
+  double probes_;  // about those of an ideal Bloom filter at this rate
   KeyList crowd_;
-  std::optional<Subject> crowded_;  // holds the crowd
 };
 
 }  // namespace wilt

@@ -112,7 +112,8 @@ Damage measure_attack(const Attack& attack, Target& target, const Goal& goal, co
   Arena arena(target, goal, random);
   result.baseline = arena.baseline();
   // A few queries say little of one instance, and a small instance little of the others.
-  const uint64_t work = !goal.thorough ? 50'000 : plan.queries.empty() ? 200'000 : 1'000'000;
+  const bool costly = plan.queries.empty() || target.traits().seals;
+  const uint64_t work = !goal.thorough ? 50'000 : costly ? 400'000 : 3'000'000;
   const uint64_t instances = std::clamp<uint64_t>(work / goal.setting.capacity, 1, 64);
   const uint64_t fresh = queries_for(goal.thorough ? 4000 : 1000, result.baseline, 20'000'000);
   const auto add = [&](Sample& sum, Arena& where, Keys chosen, const Seed& live_seed) {

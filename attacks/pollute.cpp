@@ -5,9 +5,8 @@
 #include <cmath>
 
 #include "wilt/attacks/attacks.h"
-#include "wilt/attacks/search.h"
+#include "wilt/attacks/saturate.h"
 #include "wilt/attacks/stencil.h"
-#include "wilt/core/parallel.h"
 
 namespace wilt {
 namespace {
@@ -19,8 +18,8 @@ uint64_t most_pooled(Layout layout) { return kMostPoolBytes / (12 + 4 * layout.p
 // How many candidates to look at for each key of the capacity. Damage grows with its logarithm.
 double effort(Attacker& attacker) {
   if (!attacker.goal.thorough) return 8;
-  const unsigned cost = attacker.locator()->cost;
-  return std::max(128 / std::cbrt(cost), 4e6 / cost / attacker.capacity());
+  const double cost = attacker.locator()->cost, capacity = attacker.capacity();
+  return std::clamp(6e7 / cost / capacity, 100 / std::cbrt(cost), 1000 / std::sqrt(cost));
 }
 
 // A block's rate when `keys` ordinary ones are spread over all blocks.
@@ -66,38 +65,35 @@ std::optional<KeyList> saturate_by_stencil(Attacker& attacker) {
   return keys;
 }
 
-// The blocks that give most rate for each key come first.
+// Blocks whose pools would not fit in memory together are taken in groups, which share the effort.
 KeyList saturate_by_search(Attacker& attacker) {
   const Layout layout = attacker.locator()->layout;
-  const uint64_t blocks =
-      std::min(layout.blocks(), attacker.budget() * layout.probes / layout.block_bits + 1);
-  const uint64_t each = std::min<uint64_t>(effort(attacker) * attacker.capacity() / layout.blocks(),
-                                           most_pooled(layout) / blocks);
-  std::vector<Pool> pools(blocks, Pool(layout.block_bits, layout.probes));
-  for (Pool& pool : pools) pool.reserve(each);
-  const uint64_t end = blocks * layout.block_bits;
-  search_by_bits(attacker, each * layout.blocks(), true,
-                 keys_where([end](auto bits) { return bits[0] < end; }), [&](const Catch& part) {
-                   for (size_t i = 0; i < part.blocks.size(); ++i) {
-                     Pool& pool = pools[part.blocks[i]];
-                     if (pool.size() < each) pool.add(part.pool, i);
-                   }
-                   return true;
-                 });
+  const uint64_t least = layout.block_bits / layout.probes;
+  const uint64_t blocks = std::min(layout.blocks(), attacker.budget() / least + 1);
+  const uint64_t each = effort(attacker) * attacker.capacity() / layout.blocks();
+  const auto effort_in = [&](uint64_t groups) {
+    const uint64_t seen = each / groups, pooled = std::clamp(6 * least, seen / 16, seen);
+    return Effort{seen, pooled, attacker.goal.thorough ? pooled / 16 : 0};
+  };
+  uint64_t groups = 1;
+  while (3 * effort_in(groups).pooled * blocks / groups > most_pooled(layout)) ++groups;
 
-  std::vector<std::pair<double, KeyList>> covers(blocks);
-  const uint64_t steps = attacker.goal.thorough ? each / 16 : 0, salt = attacker.random.next();
-  for_each_index(blocks, core_count(), [&](size_t block, unsigned) {
-    const Cover cover = tight_cover(pools[block], steps, Random(salt + block));
-    const double rate =
-        std::pow(static_cast<double>(cover.bits) / layout.block_bits, layout.probes);
-    covers[block] = {rate / (cover.keys.size() + 1), keys_of(attacker, pools[block], cover.keys)};
-  });
-  std::stable_sort(covers.begin(), covers.end(),
-                   [](const auto& a, const auto& b) { return a.first > b.first; });
+  std::vector<Saturation> all;
+  for (uint64_t group = 1; group <= groups; ++group) {
+    const uint64_t count = blocks * group / groups - all.size();
+    for (Saturation& one : saturate_blocks(attacker, all.size(), count, effort_in(groups))) {
+      all.push_back(std::move(one));
+    }
+  }
+  const auto rate_per_key = [&](const Saturation& one) {
+    const double fill = static_cast<double>(one.bits) / layout.block_bits;
+    return std::pow(fill, layout.probes) / (one.keys.size() + 1);
+  };
+  std::stable_sort(all.begin(), all.end(),
+                   [&](const auto& a, const auto& b) { return rate_per_key(a) > rate_per_key(b); });
   KeyList keys;
-  for (const auto& cover : covers) {
-    keys.append(cover.second.view().slice(0, attacker.budget() - keys.size()));
+  for (const Saturation& one : all) {
+    keys.append(one.keys.view().slice(0, attacker.budget() - keys.size()));
   }
   return keys;
 }
@@ -106,19 +102,15 @@ KeyList saturate_by_search(Attacker& attacker) {
 KeyList set_new_bits(Attacker& attacker) {
   const Layout layout = attacker.locator()->layout;
   const uint64_t budget = attacker.budget();
-  const double candidates = effort(attacker) * budget;
+  const double candidates = std::min(effort(attacker), 150.0) * budget;
   const uint64_t rounds = std::max<uint64_t>(4, 2 * candidates / most_pooled(layout) + 1);
   BitSet covered(layout.bits);
   KeyList keys;
   for (uint64_t round = 1; round <= rounds; ++round) {
-    const auto has_few_set = [&](auto bits) {
-      size_t set = 0;
-      for (const uint64_t bit : bits) set += covered[bit] ? 1 : 0;
-      return 2 * set <= bits.size();
-    };
+    const auto mostly_new = [&](auto bits) { return 3 * gain(bits, covered) >= 2 * layout.probes; };
     Pool pool(layout.bits, layout.probes);
     search_by_bits(attacker, candidates * (2 * round - 1) / (rounds * rounds), false,
-                   keys_where(has_few_set), [&](const Catch& part) {
+                   keys_where(mostly_new), [&](const Catch& part) {
                      for (size_t i = 0; i < part.pool.size(); ++i) pool.add(part.pool, i);
                      return true;
                    });

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "wilt/attacks/search.h"
+#include "wilt/attacks/saturate.h"
 
 namespace wilt {
 
@@ -11,16 +11,13 @@ std::optional<KeyList> find_stencil(Attacker& attacker) {
   if (!attacker.target.traits().crafts || !locator.exact) return std::nullopt;
   if (!move_to_block(attacker, attacker.candidates.take(4), 0)) return std::nullopt;
 
-  const bool thorough = attacker.goal.thorough && locator.cost == 1;
-  const Layout layout = locator.layout;
-  Pool pool(layout.block_bits, layout.probes);
-  search_by_bits(attacker, thorough ? 1 << 20 : 32 * layout.block_bits, true,
-                 keys_where([](auto) { return true; }), [&](const Catch& part) {
-                   for (size_t i = 0; i < part.pool.size(); ++i) pool.add(part.pool, i);
-                   return true;
-                 });
-  const Cover cover = tight_cover(pool, thorough ? 2000 : 100, Random(attacker.random.next()));
-  return keys_of(attacker, pool, cover.keys);
+  // On RocksDB the first gives 87 or 88 keys, where 86 is the least possible.
+  if (attacker.goal.thorough && locator.cost == 1) {
+    return saturate_any_block(attacker, {.seen = 24'000'000, .pooled = 400'000, .steps = 300}).keys;
+  }
+  const uint64_t width = locator.layout.block_bits;
+  return saturate_any_block(attacker, {.seen = 64 * width, .pooled = 16 * width, .steps = 100})
+      .keys;
 }
 
 std::optional<KeyList> move_to_block(Attacker& attacker, Keys keys, uint64_t block) {

@@ -192,8 +192,9 @@ int run(Request& request) try {
   }
   return 0;
 } catch (const Skip& skip) {
-  throw Error(fmt::format("{} cannot work on {}: {}. That does not show it safe; try forge",
-                          request.attack->name, request.target, skip.what()));
+  throw Error(
+      fmt::format("{} cannot work on {}: {}. That does not show it safe: try another attack",
+                  request.attack->name, request.target, skip.what()));
 } catch (const Violation& violation) {
   throw Error(fmt::format("{} broke the contract: {}; run `wilt audit` on it", request.target,
                           violation.what()));

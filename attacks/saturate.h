@@ -1,0 +1,29 @@
+// Searching for few keys that set every bit of a block.
+//
+// The first keys of a cover are easy to find, and the last ones hard. So a small pool settles the
+// easy part, and a much longer search keeps only candidates that do well on what is left.
+#pragma once
+
+#include "wilt/attacks/search.h"
+
+namespace wilt {
+
+struct Effort {
+  uint64_t seen;    // candidates for each block
+  uint64_t pooled;  // of which so many make the first pool; the second is at most twice as large
+  uint64_t steps;   // of local search
+};
+
+struct Saturation {
+  KeyList keys;
+  uint64_t bits = 0;  // that they set
+};
+
+// For each of `count` blocks from `first` on.
+std::vector<Saturation> saturate_blocks(Attacker& attacker, uint64_t first, uint64_t count,
+                                        Effort effort);
+
+// With keys from all blocks, as if they lay in one.
+Saturation saturate_any_block(Attacker& attacker, Effort effort);
+
+}  // namespace wilt

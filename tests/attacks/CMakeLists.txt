@@ -1,0 +1,18 @@
+find_package(nlohmann_json REQUIRED)
+
+add_library(attack_subjects STATIC stranger.cpp remedies.cpp)
+target_link_libraries(attack_subjects PUBLIC wilt::attacks)
+
+wilt_tests(attacks attack_subjects nlohmann_json::nlohmann_json)
+
+add_library(salted MODULE salted.cpp)
+target_link_libraries(salted PRIVATE wilt::core)
+set_target_properties(salted PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${WILT_BIN_DIR})
+add_dependencies(attacks_tests wilt salted)
+
+# `cmake --build build/release --target attack_tables` redraws the tables of docs/attacks.md.
+add_executable(draw_attack_tables tables.cpp)
+target_link_libraries(draw_attack_tables PRIVATE attack_subjects)
+set_target_properties(draw_attack_tables PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${WILT_BIN_DIR})
+add_dependencies(draw_attack_tables wilt_adapters)
+add_custom_target(attack_tables draw_attack_tables ${PROJECT_SOURCE_DIR}/docs/attacks.md USES_TERMINAL)

@@ -1,0 +1,90 @@
+#include "wilt/tests/attacks/remedies.h"
+
+#include "wilt/core/designs/balanced.h"
+#include "wilt/core/hashes/siphash.h"
+#include "wilt/core/sizing.h"
+#include "wilt/targets/core_target.h"
+#include "wilt/targets/forwarding.h"
+#include "wilt/targets/support/filling.h"
+
+namespace wilt {
+namespace {
+
+class TaggingInstance final : public ForwardingInstance {
+ public:
+  TaggingInstance(std::unique_ptr<Instance> inner, const Seed& seed)
+      : ForwardingInstance(std::move(inner)), hash_(seed) {}
+
+  size_t insert(Keys keys) override { return inner().insert(tagged(keys)); }
+  void contains(Keys keys, uint8_t* answers) override { inner().contains(tagged(keys), answers); }
+  bool insert_one(Key key) override { return insert(KeyList{key}) == 1; }
+  bool contains_one(Key key) override { return answers(KeyList{key})[0] != 0; }
+  void locate(Keys keys, Positions& positions) override { inner().locate(tagged(keys), positions); }
+
+ private:
+  Keys tagged(Keys keys) {
+    tagged_.clear();
+    std::string key;
+    for (size_t i = 0; i < keys.size(); ++i) {
+      tagged_.push_back(key.assign(bytes_of(hash_(keys[i]))).append(keys[i]));
+    }
+    return tagged_;
+  }
+
+  SipHash hash_;
+  KeyList tagged_;
+};
+
+class TaggingTarget final : public Target {
+ public:
+  explicit TaggingTarget(Target& inner) : inner_(inner) {
+    traits_.seals = inner.traits().seals;
+    traits_.locates = inner.traits().locates;
+  }
+
+  const Traits& traits() const override { return traits_; }
+  std::unique_ptr<Instance> create(Setting setting, const Seed& seed) override {
+    std::unique_ptr<Instance> filter = inner_.create(setting, seed);
+    return filter ? std::make_unique<TaggingInstance>(std::move(filter), seed) : nullptr;
+  }
+
+ private:
+  Target& inner_;
+  Traits traits_;
+};
+
+}  // namespace
+
+std::unique_ptr<Target> behind_keyed_hash(Target& inner) {
+  return std::make_unique<TaggingTarget>(inner);
+}
+
+double rate_under_modelled_attack(Design design, uint64_t capacity, Random& random) {
+  const Setting setting{capacity, 0.01};
+  const uint64_t blocks = shape_for_rate(capacity, setting.rate, {design}).blocks;
+  const auto aimed = [&](uint64_t hash, unsigned choice) {
+    return candidate(hash, choice, blocks) < blocks / 4;
+  };
+  const Seed seed = random.seed();
+  const SipHash siphash(seed);
+  KeyStream keys(8, random);
+  KeyList chosen;
+  uint64_t hashes[kBatchKeys];
+  while (chosen.size() < capacity) {
+    const Keys batch = keys.next(kBatchKeys);
+    siphash(batch, hashes);
+    for (size_t i = 0; i < kBatchKeys && chosen.size() < capacity; ++i) {
+      const bool stays =
+          design == Design::two_choice ? aimed(hashes[i], 1) : rank_of(hashes[i]) == kRanks - 1;
+      if (stays && aimed(hashes[i], 0)) chosen.push_back(batch[i]);
+    }
+  }
+  const std::unique_ptr<Target> target = core_target(name_of(design), "siphash");
+  Subject live(*target, setting, seed);
+  live.add(chosen);
+  live.seal();
+  constexpr uint64_t kQueries = 200'000;
+  return static_cast<double>(live.hits(keys, kQueries)) / kQueries;
+}
+
+}  // namespace wilt
