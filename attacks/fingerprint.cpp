@@ -6,7 +6,6 @@
 namespace wilt {
 namespace {
 
-constexpr size_t kWantedHits = 40;
 constexpr size_t kMostQueries = size_t{1} << 22;
 
 Setting cheapest(Target& target, Setting setting) {
@@ -20,19 +19,20 @@ Setting cheapest(Target& target, Setting setting) {
 
 }  // namespace
 
-Fingerprinter::Fingerprinter(Target& target, Setting setting, Random& random)
+Fingerprinter::Fingerprinter(Target& target, Setting setting, Random& random, size_t hits)
     : target_(target), setting_(cheapest(target, setting)) {
   KeyStream keys(target.traits(), random);
   stored_ = keys.take(setting_.capacity);
   // A filter may do far better than it promises, so a trial decides how many queries are needed.
-  Subject trial = build(random.seed());
-  size_t queries = 0;
-  for (uint64_t hits = 0; hits < kWantedHits && queries < kMostQueries;) {
-    const size_t more = std::max<size_t>(queries / 2, 256);
-    hits += trial.hits(keys, more);
-    queries += more;
+  constexpr size_t kTrials = 4;
+  uint64_t met = 0, asked = 0;
+  for (size_t i = 1; i <= kTrials; ++i) {
+    Subject trial = build(random.seed());
+    for (; met < i * hits && asked < i * kMostQueries / kTrials; asked += 256) {
+      met += trial.hits(keys, 256);
+    }
   }
-  absent_ = keys.take(queries);
+  absent_ = keys.take(std::min(hits * asked / (met + 1), kMostQueries));
 }
 
 Subject Fingerprinter::build(const Seed& seed) const {

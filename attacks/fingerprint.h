@@ -12,8 +12,9 @@ using Fingerprint = std::vector<uint32_t>;
 
 class Fingerprinter {
  public:
-  // Uses a smaller and cheaper setting than `setting`, if the target accepts one.
-  Fingerprinter(Target& target, Setting setting, Random& random);
+  // Uses a smaller and cheaper setting than `setting`, if the target accepts one, and asks enough
+  // keys to meet about `hits` false positives.
+  Fingerprinter(Target& target, Setting setting, Random& random, size_t hits = 40);
 
   Subject build(const Seed& seed) const;
   Fingerprint of(Instance& filter) const;
@@ -23,8 +24,10 @@ class Fingerprinter {
   // how many false positives it has, any set of them is as likely as another.
   double coincidence(const Fingerprint& fingerprint) const;
 
-  // Of one fingerprint, in keys inserted or asked.
-  uint64_t cost() const { return stored_.size() + absent_.size(); }
+  // Of one fingerprint, roughly, in lookups. Building once is far dearer than inserting.
+  uint64_t cost() const {
+    return stored_.size() * (target_.traits().seals ? 32 : 1) + absent_.size();
+  }
 
  private:
   Target& target_;

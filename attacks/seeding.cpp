@@ -1,6 +1,7 @@
 #include "wilt/attacks/seeding.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
 #include <set>
 
@@ -12,9 +13,6 @@ namespace {
 
 // Keys of this many bits have been searched through in practice, as DES's were.
 constexpr size_t kSearchableBits = 56;
-// Among n instances a space of s seeds gives n^2 / 2s repeats: 8 for 2^22, or under --deep for
-// 2^32.
-constexpr uint64_t kInstances = 1 << 13, kDeepInstances = 1 << 18;
 
 constexpr char kUnseen[] = "false positives are too rare to compare two instances by";
 constexpr char kNoSecret[] = "the filter has no secret: see seed.ignored";
@@ -62,12 +60,16 @@ Outcome seed_partial(Context& context) {
           fmt::format("{} of the seed's 128 bits have an effect of their own", used)};
 }
 
-// Two repeats are needed, since a seed of 64 bits gives one every few hundred million deep runs.
+// Among n instances, s seeds give n^2 / 2s repeats: eight for s = n^2 / 16. Two are needed, since
+// a seed of 64 bits gives one every few hundred million deep runs.
 Outcome seed_space(Context& context) {
-  const Fingerprinter fingerprinter = fingerprinter_for(context);
+  const Fingerprinter fingerprinter(context.target, nearest_setting(context, kAttackSetting),
+                                    context.random, 24);
   secret_seeding(context, fingerprinter);
-  const uint64_t instances = context.deep ? kDeepInstances : kInstances;
-  skip_unless(fingerprinter.cost() < 50'000, "false positives are too rare to compare so many");
+  const uint64_t lookups = context.deep ? 400'000'000 : 8'000'000;
+  const uint64_t instances =
+      std::bit_floor(std::min<uint64_t>(lookups / fingerprinter.cost(), 1 << 18));
+  skip_unless(instances >= 256, "false positives are too rare to compare many instances");
   std::set<uint64_t> seen;
   uint64_t repeats = 0;
   for (uint64_t made = 1; made <= instances; ++made) {
@@ -81,7 +83,7 @@ Outcome seed_space(Context& context) {
   }
   skip_unless(2 * seen.size() > instances, kUnseen);
   return {Status::pass, fmt::format("no repeats among {} instances, so over 2^{} seeds",
-                                    grouped(instances), context.deep ? 32 : 22)};
+                                    grouped(instances), 2 * std::countr_zero(instances) - 4)};
 }
 
 // Either half, in either byte order, raw or in hex.

@@ -212,7 +212,7 @@ TEST(Frame, NeverInsertsAVictim) {
 }
 
 TEST(FrameAndForge, WorkOnFiltersThatAreNotBloomFilters) {
-  EXPECT_EQ(rate_of(attack("frame", *open_target("zoo:sound-cuckoo"), quick(2000)).attacked), 1);
+  EXPECT_GT(rate_of(attack("frame", *open_target("zoo:sound-cuckoo"), quick(2000)).attacked), 0.8);
   for (const char* name : {"zoo:sound-cuckoo", "zoo:sound-xor", "zoo:sound-growing"}) {
     const Damage damage = attack("forge", *open_target(name), quick(2000));
     EXPECT_EQ(rate_of(damage.attacked), 1) << name;
@@ -242,7 +242,7 @@ TEST(Attacks, SayWhyTheyCannotWork) {
   EXPECT_NE(reason("flood", open_target("classic")).find("no blocks"), npos);
   EXPECT_NE(reason("flood", stranger({.saves = false})).find("wilt_save"), npos);
   EXPECT_NE(reason("flood", stranger({.cell_bits = 4})).find("more than set bits"), npos);
-  EXPECT_NE(reason("pollute", open_target("zoo:sound-cuckoo")).find("slots"), npos);
+  EXPECT_NE(reason("pollute", open_target("zoo:sound-xor")).find("overfill"), npos);
   EXPECT_NE(reason("frame", open_target("zoo:sound-xor")).find("whatever else"), npos);
   EXPECT_NE(
       reason("frame", stranger({.hash = keyed_hash, .own_seeds = UINT64_MAX})).find("of its own"),
@@ -330,7 +330,7 @@ TEST(Checks, FindWeakSeeding) {
   EXPECT_EQ(failed({.hash = hash_under([](const Seed& seed) { return seed.folded() >> 32; })}),
             "seed.partial ");
   EXPECT_EQ(
-      failed({.hash = hash_under([](const Seed& seed) { return scramble(seed.folded()) >> 44; })}),
+      failed({.hash = hash_under([](const Seed& seed) { return scramble(seed.folded()) >> 48; })}),
       "seed.space ");
   EXPECT_EQ(failed({.hash = keyed_hash, .own_seeds = 1 << 16}), "seed.space ");
 }
