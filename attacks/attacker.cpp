@@ -1,5 +1,7 @@
 #include "wilt/attacks/attacker.h"
 
+#include <algorithm>
+
 #include "wilt/attacks/fingerprint.h"
 
 namespace wilt {
@@ -39,6 +41,21 @@ Subject Attacker::full_copy(Keys keys) {
   subject.add(keys);
   subject.add(filler, capacity() - subject.stored());
   subject.seal();
+  return subject;
+}
+
+bool Attacker::can_overfill() {
+  const Traits& traits = target.traits();
+  return !traits.seals && !traits.promised(WILT_GROWS) && !traits.promised(WILT_SLOTS) &&
+         full_copy({}).filter().insert(filler.next(1)) == 1;
+}
+
+Subject Attacker::overfilled_copy(Keys keys, double times) {
+  Subject subject = copy(keys);
+  for (auto left = static_cast<uint64_t>(times * capacity()); left > 0;) {
+    const Keys batch = filler.next(std::min<uint64_t>(left, kBatchKeys));
+    left = subject.filter().insert(batch) == batch.size() ? left - batch.size() : 0;
+  }
   return subject;
 }
 

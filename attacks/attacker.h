@@ -43,6 +43,11 @@ class Attacker {
   // The same, with filler up to its capacity in any case.
   Subject full_copy(Keys keys);
 
+  // Whether a copy takes keys past its capacity, and keeps its shape if it does.
+  bool can_overfill();
+  // A copy with `keys` and as much filler as it takes of `times` its capacity.
+  Subject overfilled_copy(Keys keys, double times);
+
   // Throws Skip if the filter draws its own seed, so that one copy says nothing of another.
   void require_agreeing_copies();
 

@@ -26,6 +26,7 @@ GroupTester::GroupTester(Attacker& attacker, const KeySet& victims, uint64_t wor
       victims_(victims),
       work_(work),
       seals_(attacker.target.traits().seals),
+      overfills_(attacker.can_overfill()),
       crowd_size_(attacker.capacity()),
       probes_(1 - std::log2(std::clamp(attacker.full_copy({}).promise(), 1e-9, 0.01))) {}
 
@@ -47,16 +48,13 @@ Subject GroupTester::copy_with(std::initializer_list<Keys> parts) {
   return copy;
 }
 
-// A filter whose shape follows its keys is never overfilled.
 KeyList GroupTester::find_crowd(Keys victims) {
-  const Traits& traits = attacker_.target.traits();
-  const bool overfills = !seals_ && !traits.promised(WILT_GROWS) && !traits.promised(WILT_SLOTS);
   while (spent_ < work_) {
     crowd_ = draw(crowd_size_);
     Subject copy = copy_with({crowd_});
     KeyList caught = answering(true, copy, victims);
     spent_ += victims.size();
-    if (overfills && 8 * caught.size() < victims.size()) {
+    if (overfills_ && 8 * caught.size() < victims.size()) {
       crowd_size_ = std::min(crowd_size_ * 3 / 2 + 1, kMostOverfill * attacker_.capacity());
     }
     if (!caught.empty()) return caught;

@@ -38,7 +38,7 @@ class GroupTester {
   Attacker& attacker_;
   const KeySet& victims_;
   uint64_t work_, spent_ = 0;
-  bool seals_;
+  bool seals_, overfills_;
   uint64_t crowd_size_;
   double probes_;  // about those of an ideal Bloom filter at this rate
   KeyList crowd_;

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "wilt/attacks/attacks.h"
+#include "wilt/attacks/blind_pollution.h"
 #include "wilt/attacks/saturate.h"
 #include "wilt/attacks/stencil.h"
 
@@ -120,29 +121,13 @@ KeyList set_new_bits(Attacker& attacker) {
   return keys;
 }
 
-// A candidate that still answers no when a copy is crammed with other keys, time after time, must
-// have many bits that the chosen keys have not set.
-KeyList set_new_bits_blindly(Attacker& attacker) {
-  const Traits& traits = attacker.target.traits();
-  skip_unless(!traits.seals && !traits.promised(WILT_SLOTS) && !traits.promised(WILT_GROWS),
-              "pollution must see the bits or overfill a copy, but " + attacker.blindness);
-  attacker.require_agreeing_copies();
-  const bool thorough = attacker.goal.thorough;
-  const uint64_t rounds = thorough ? 12 : 5, odds = thorough ? 300 : 40;
-  KeyList keys;
-  for (uint64_t round = 1; round <= rounds; ++round) {
-    const uint64_t wanted = attacker.budget() * round / rounds - keys.size();
-    KeyList survivors = attacker.candidates.take(std::min(wanted * odds, 4 * wanted + 4'000'000));
-    for (int trial = 0; round > 1 && trial < 12 && survivors.size() > wanted; ++trial) {
-      Subject copy = attacker.copy(keys);
-      for (int i = 0; i < 4; ++i) copy.filter().insert(attacker.filler.next(attacker.capacity()));
-      KeyList next = answering(false, copy, survivors);
-      if (next.size() < wanted) break;
-      survivors = std::move(next);
-    }
-    keys.append(survivors.view().slice(0, wanted));
+Plan pollute_by_bits(Attacker& attacker) {
+  const Locator& locator = *attacker.locator();
+  if (locator.layout.block_bits == 0) return {locator.rung, set_new_bits(attacker)};
+  if (std::optional<KeyList> keys = saturate_by_stencil(attacker)) {
+    return {Rung::inverse, std::move(*keys)};
   }
-  return keys;
+  return {locator.rung, saturate_by_search(attacker)};
 }
 
 }  // namespace
@@ -150,21 +135,14 @@ KeyList set_new_bits_blindly(Attacker& attacker) {
 Plan pollute(Attacker& attacker) {
   const Locator* locator = attacker.locator();
   Plan plan;
-  if (locator == nullptr || (!locator->exact && !attacker.target.traits().seals)) {
-    plan.inserted = set_new_bits_blindly(attacker);
-  } else if (locator->layout.block_bits == 0) {
-    plan = {locator->rung, set_new_bits(attacker)};
-  } else if (std::optional<KeyList> keys = saturate_by_stencil(attacker)) {
-    plan = {Rung::inverse, std::move(*keys)};
-  } else {
-    plan = {locator->rung, saturate_by_search(attacker)};
-  }
   if (locator != nullptr && locator->exact) {
+    plan = pollute_by_bits(attacker);
     plan.ceiling = ceiling(locator->layout, attacker.budget(), attacker.capacity());
-  } else if (locator != nullptr) {
-    plan.notes.emplace_back(
-        "A key's block depends on other keys, and wilt sees only its last choice. An attacker "
-        "who models the design may do much better.");
+  } else {
+    plan.inserted = pollute_blindly(attacker);
+    plan.notes.push_back(fmt::format(
+        "The search was blind, since {}. An attacker who models the design may do much better.",
+        locator == nullptr ? attacker.blindness : "a key's block depends on other keys"));
   }
   plan.inserted.append(attacker.candidates.take(attacker.budget() - plan.inserted.size()));
   return plan;

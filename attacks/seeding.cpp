@@ -15,7 +15,7 @@ namespace {
 constexpr size_t kSearchableBits = 56;
 
 constexpr char kUnseen[] = "false positives are too rare to compare two instances by";
-constexpr char kNoSecret[] = "the filter has no secret: see seed.ignored";
+constexpr char kNoSecret[] = "all instances hash alike: see seed.ignored";
 
 uint64_t digest(const Fingerprint& fingerprint) {
   uint64_t sum = 0;
@@ -27,8 +27,16 @@ Fingerprinter fingerprinter_for(Context& context) {
   return {context.target, nearest_setting(context, kAttackSetting), context.random};
 }
 
+Seeding seeding_in_process(Context& context, const Fingerprinter& fingerprinter) {
+  const Seed seed = context.random.seed();
+  const Fingerprint first = fingerprinter.of(seed);
+  if (fingerprinter.coincidence(first) > context.alpha / 2) return Seeding::unseen;
+  if (fingerprinter.of(context.random.seed()) == first) return Seeding::fixed;
+  return are_alike(first, fingerprinter.of(seed)) ? Seeding::given : Seeding::own;
+}
+
 Seeding secret_seeding(Context& context, const Fingerprinter& fingerprinter) {
-  const Seeding seeding = find_seeding(context, fingerprinter);
+  const Seeding seeding = seeding_in_process(context, fingerprinter);
   skip_unless(seeding != Seeding::unseen, kUnseen);
   skip_unless(seeding != Seeding::fixed, kNoSecret);
   return seeding;
@@ -101,7 +109,7 @@ std::optional<size_t> find_seed(std::string_view saved, const Seed& seed) {
 Outcome saved_seed(Context& context) {
   skip_unless(context.target.traits().saves, "the target has no wilt_save");
   const Fingerprinter fingerprinter = fingerprinter_for(context);
-  skip_unless(find_seeding(context, fingerprinter) != Seeding::fixed, kNoSecret);
+  skip_unless(seeding_in_process(context, fingerprinter) != Seeding::fixed, kNoSecret);
   const Seed seed = context.random.seed();
   Subject live = fingerprinter.build(seed);
   const std::string saved = live.filter().saved();
@@ -138,20 +146,16 @@ Outcome replay(Context& context) {
 }  // namespace
 
 Seeding find_seeding(Context& context, const Fingerprinter& fingerprinter) {
-  const Seed seed = context.random.seed();
-  const Fingerprint first = fingerprinter.of(seed);
+  const std::string here = std::to_string(digest(fingerprinter.of(context.random.seed())));
   skip_unless(
-      context.note.empty() || context.note == std::to_string(digest(first)),
+      context.note.empty() || context.note == here,
       "each process draws a secret seed, which wilt's copies would share with the live one");
-  if (fingerprinter.coincidence(first) > context.alpha / 2) return Seeding::unseen;
-  if (fingerprinter.of(context.random.seed()) != first) {
-    return are_alike(first, fingerprinter.of(seed)) ? Seeding::given : Seeding::own;
-  }
-  if (context.hand_over && context.note.empty()) {
-    context.hand_over(std::to_string(digest(first)));
+  const Seeding seeding = seeding_in_process(context, fingerprinter);
+  if (seeding == Seeding::fixed && context.hand_over && context.note.empty()) {
+    context.hand_over(here);
     std::_Exit(0);
   }
-  return Seeding::fixed;
+  return seeding;
 }
 
 std::vector<Check> seeding_checks() {

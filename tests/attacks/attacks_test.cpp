@@ -183,7 +183,9 @@ TEST(Pollute, WorksOnEveryRungAndLayout) {
   }
   EXPECT_GT(gain(*open_target("classic"), Rung::locate), 4);
   EXPECT_GT(gain(*stranger({.sized_by_keys = true}), Rung::saved_bytes), 20);
-  EXPECT_GT(gain(*stranger({.width = 0, .saves = false}), Rung::answers), 1.3);
+  EXPECT_GT(gain(*stranger({.width = 0, .saves = false}), Rung::answers), 1.5);
+  EXPECT_GT(gain(*stranger({.saves = false}), Rung::answers), 5);
+  EXPECT_GT(gain(*stranger({.saves = false, .sized_by_keys = true}), Rung::answers), 3);
 }
 
 TEST(Frame, NeedsNoMoreKeysThanProbesFromAnswersAlone) {
@@ -242,7 +244,6 @@ TEST(Attacks, SayWhyTheyCannotWork) {
   EXPECT_NE(reason("flood", open_target("classic")).find("no blocks"), npos);
   EXPECT_NE(reason("flood", stranger({.saves = false})).find("wilt_save"), npos);
   EXPECT_NE(reason("flood", stranger({.cell_bits = 4})).find("more than set bits"), npos);
-  EXPECT_NE(reason("pollute", open_target("zoo:sound-xor")).find("overfill"), npos);
   EXPECT_NE(reason("frame", open_target("zoo:sound-xor")).find("whatever else"), npos);
   EXPECT_NE(
       reason("frame", stranger({.hash = keyed_hash, .own_seeds = UINT64_MAX})).find("of its own"),
