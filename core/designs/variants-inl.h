@@ -19,7 +19,7 @@ namespace wilt::HWY_NAMESPACE {
 // it lists the probes, and then ORs a row of kHalfLines for each.
 class QuickCount {
   using D8 = hn::CappedTag<uint8_t, 32>;
-  static constexpr size_t kMostKeys = 128;
+  static constexpr size_t kMostKeys = 128, kMostRows = 8 * (kMostKeys + 2);
 
  public:
   static bool takes(const Shape& shape, size_t count) {
@@ -39,38 +39,45 @@ class QuickCount {
   }
 
   HWY_INLINE unsigned operator()(uint8_t variant) {
-    alignas(32) uint16_t rows[2][8 * (kMostKeys + 1)];
+    alignas(32) uint16_t rows[2][kMostRows];
     alignas(32) uint8_t halves[2][32];
-    for (const unsigned half : {0, 1}) list_rows(half, vary(1, variant), rows[half]);
+    list_rows(vary(1, variant), rows);
     for (const unsigned half : {0, 1}) {
       for (size_t at = 0; at < 32; at += hn::MaxLanes(D8())) {
         hn::Store(union_of(rows[half], kHalfLines.bytes + at), D8(), halves[half] + at);
       }
     }
+    asm("" : "+m"(halves));  // counting from memory beats extracting lanes
     return count_bits(halves[0], 32) + count_bits(halves[1], 32);
   }
 
  private:
-  // Each key writes eight rows, of which the next key overwrites those past `pairs_`.
-  HWY_INLINE void list_rows(unsigned half, uint32_t factor, uint16_t* rows) const {
+  // Each key writes eight rows a half, of which the next key overwrites those past `pairs_`.
+  HWY_INLINE void list_rows(uint32_t factor, uint16_t (&rows)[2][kMostRows]) const {
     const hn::Full128<uint32_t> d32;
     const hn::Full128<uint16_t> d16;
-    const auto salts = hn::Load(d32, kLaneSalts + 4 * half) * hn::Set(d32, factor);
+    alignas(32) uint32_t salts[8];
+    for (size_t i = 0; i < 8; ++i) salts[i] = kLaneSalts[i] * factor;
+    asm("" : "+m"(salts));  // or clang multiplies each key by the factor instead
     const size_t count = count_, pairs = pairs_;
-#pragma GCC unroll 4
+#pragma GCC unroll 2
     for (size_t i = 0; i <= count; ++i) {
-      const auto slots = hn::BitCast(d16, hn::Set(d32, words_[i]) * salts);
-      const auto bytes = hn::TableLookupBytesOr0(slots, hn::Load(d16, orders_[i][half]));
-      hn::StoreU(hn::ShiftLeft<5>(bytes), d16, rows + i * pairs);
+      const auto word = hn::Set(d32, words_[i]);
+      for (const unsigned half : {0, 1}) {
+        const auto slots = hn::BitCast(d16, word * hn::Load(d32, salts + 4 * half));
+        const auto bytes = hn::TableLookupBytesOr0(slots, hn::Load(d16, orders_[i][half]));
+        hn::StoreU(hn::ShiftLeft<5>(bytes), d16, rows[half] + i * pairs);
+      }
     }
   }
 
   // Loads are the limit, so one fetches four offsets. The first key, listed again, fills the last.
   HWY_INLINE hn::Vec<D8> union_of(const uint16_t* rows, const uint8_t* table) const {
     auto bits = hn::Zero(D8()), more = bits;
+    const size_t fours = divide_up(pairs_ * count_, 4);
 #pragma GCC unroll 2
-    for (size_t i = 0; i < pairs_ * count_; i += 4) {
-      uint64_t four = load_word(rows + i);
+    for (size_t i = 0; i < fours; ++i) {
+      uint64_t four = load_word(rows + 4 * i);
       asm("" : "+r"(four));
       bits = bits | hn::Load(D8(), table + (four & 0xffff)) | hn::Load(D8(), table + (four >> 48));
       more = more | hn::Load(D8(), table + (static_cast<uint32_t>(four) >> 16)) |

@@ -179,9 +179,10 @@ HWY_EXPORT(expand_seed);
 HWY_EXPORT(cmac_one);
 HWY_EXPORT(cmac_many);
 
-Aes::Aes(const Seed& seed) { HWY_DYNAMIC_DISPATCH(expand_seed)(seed, schedule_); }
-
-uint64_t Aes::operator()(Key key) const { return HWY_DYNAMIC_DISPATCH(cmac_one)(schedule_, key); }
+Aes::Aes(const Seed& seed) {
+  HWY_DYNAMIC_DISPATCH(expand_seed)(seed, schedule_);
+  hash_one_ = HWY_DYNAMIC_DISPATCH(cmac_one);
+}
 
 void Aes::operator()(const Keys& keys, uint64_t* hashes) const {
   HWY_DYNAMIC_DISPATCH(cmac_many)(schedule_, keys.simplified(), hashes);

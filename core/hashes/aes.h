@@ -19,11 +19,12 @@ class Aes {
 
   explicit Aes(const Seed& seed);
 
-  uint64_t operator()(Key key) const;
+  uint64_t operator()(Key key) const { return hash_one_(schedule_, key); }
   void operator()(const Keys& keys, uint64_t* hashes) const;
 
  private:
   alignas(16) Schedule schedule_;
+  uint64_t (*hash_one_)(const Schedule&, Key);
 };
 
 }  // namespace wilt

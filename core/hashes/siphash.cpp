@@ -103,7 +103,7 @@ HWY_INLINE State<Lanes> begin(const Start& start) {
 
 HWY_INLINE uint64_t last_word(Key key) { return partial_word(key) | uint64_t{key.size()} << 56; }
 
-uint64_t sip_one(const Start& start, Key key) {
+HWY_INLINE uint64_t sip_one(const Start& start, Key key) {
   State<uint64_t> state{start[0], start[1], start[2], start[3]};
   for (size_t i = 0; i + 8 <= key.size(); i += 8) state.absorb(load_word(key.data() + i));
   state.absorb(last_word(key));
@@ -175,14 +175,13 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace wilt {
 
-HWY_EXPORT(sip_one);
 HWY_EXPORT(sip_many);
 
 SipHash::SipHash(const Seed& seed)
     : start_{seed.half(0) ^ 0x736f6d6570736575, seed.half(1) ^ 0x646f72616e646f6d,
              seed.half(0) ^ 0x6c7967656e657261, seed.half(1) ^ 0x7465646279746573} {}
 
-uint64_t SipHash::operator()(Key key) const { return HWY_DYNAMIC_DISPATCH(sip_one)(start_, key); }
+uint64_t SipHash::operator()(Key key) const { return HWY_STATIC_DISPATCH(sip_one)(start_, key); }
 
 void SipHash::operator()(const Keys& keys, uint64_t* hashes) const {
   HWY_DYNAMIC_DISPATCH(sip_many)(start_, keys.simplified(), hashes);

@@ -205,8 +205,8 @@ void time_builds(Json& result) {
         builder.build(shape_for_bits(capacity, kBitsPerKey, {design}));
       };
       const double memory = peak_memory([&] { build(all); });
-      const auto times =
-          median_times({[&] { build(one); }, [&] { build(all); }}, capacity, 3, CLOCK_MONOTONIC);
+      const auto times = median_times({[&] { build(one); }, [&] { build(all); }}, capacity,
+                                      capacity < 10'000'000 ? 3 : 1, CLOCK_MONOTONIC);
       rows += fmt::format("| `{}` | {} | {:.0f} | {:.0f} | {} |\n", name_of(design),
                           grouped(capacity), times[0], times[1],
                           capacity < 10'000'000 ? "" : fmt::format("{:.0f}", memory / capacity));

@@ -25,7 +25,7 @@ Workload::Workload(uint64_t capacity, size_t width) {
   for (uint64_t number = 0; number < capacity; ++number) add_key(stored_, number, width);
   // Too many for the branch predictor to learn, or for the cache to keep a large filter's lines.
   Random random(1);
-  present_.resize(std::min<uint64_t>(4 * capacity, 1 << 22));
+  present_.resize(std::min<uint64_t>(2 * capacity, 1 << 22));
   for (size_t i = 0; i < present_.size(); ++i) {
     present_[i] = random.below(2) == 0;
     add_key(queries_, present_[i] ? random.below(capacity) : capacity + i, width);
