@@ -59,10 +59,9 @@ Subject Attacker::overfilled_copy(Keys keys, double times) {
   return subject;
 }
 
-void Attacker::require_agreeing_copies() {
+bool Attacker::copies_agree() {
   const Fingerprinter fingerprinter(target, goal.setting, random);
-  skip_unless(are_alike(fingerprinter.of(seed), fingerprinter.of(seed)),
-              "each instance draws a secret seed of its own, which wilt cannot give to a copy");
+  return are_alike(fingerprinter.of(seed), fingerprinter.of(seed));
 }
 
 std::optional<std::string> Attacker::craft(Key like, uint64_t place) {

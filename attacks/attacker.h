@@ -10,6 +10,9 @@
 
 namespace wilt {
 
+inline constexpr char kOwnSeed[] =
+    "each instance draws a secret seed of its own, which wilt cannot give to a copy";
+
 struct Goal {
   Setting setting;
   std::optional<uint64_t> budget;  // the most keys to choose
@@ -48,8 +51,8 @@ class Attacker {
   // A copy with `keys` and as much filler as it takes of `times` its capacity.
   Subject overfilled_copy(Keys keys, double times);
 
-  // Throws Skip if the filter draws its own seed, so that one copy says nothing of another.
-  void require_agreeing_copies();
+  // False if the filter draws its own seed, so that one copy says nothing of another.
+  bool copies_agree();
 
   // See wilt_craft. Nothing, too, if the key is not one that the target and the shape admit.
   std::optional<std::string> craft(Key like, uint64_t place);

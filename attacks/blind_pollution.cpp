@@ -55,7 +55,7 @@ double rate_on_copy(Attacker& attacker, Keys keys) {
 }  // namespace
 
 KeyList pollute_blindly(Attacker& attacker) {
-  attacker.require_agreeing_copies();
+  skip_unless(attacker.copies_agree(), kOwnSeed);
   KeyList best;
   const double honest = rate_on_copy(attacker, best);
   double highest = honest;

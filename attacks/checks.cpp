@@ -32,37 +32,46 @@ RateResult judge_control(Context& context, Arena& arena, const Plan& plan, doubl
   });
 }
 
+// What breaks only under a known seed is no finding, so this must not end as a Violation.
+template <class Work>
+auto with_seed_known(Work work) try {
+  return work();
+} catch (const Violation& violation) {
+  throw Skip(fmt::format("with the seed known, {}", violation.what()));
+}
+
 Outcome run_attack(const Attack& attack, Context& context) {
   const Goal goal{.setting = nearest_setting(context, kAttackSetting), .thorough = false};
   // Twins need no seed, so it does not matter where the seed comes from.
   const bool needs_seed = attack.chooses != Attack::both;
   const bool seeds_itself = needs_seed && find_seeding(context, {context.target, goal.setting,
                                                                  context.random}) == Seeding::own;
-  skip_unless(!seeds_itself || attack.chooses == Attack::asks,
-              "each instance draws a secret seed of its own, which wilt cannot give to a copy");
+  skip_unless(!seeds_itself || attack.chooses == Attack::asks, kOwnSeed);
 
   Attacker attacker(context.target, goal, context.random.seed(), context.random);
-  const Plan plan = attack.prepare(attacker);
+  const Plan plan = with_seed_known([&] { return attack.prepare(attacker); });
   Arena arena(context.target, goal, context.random);
   const double baseline = arena.baseline();
+  const auto figures = [&] { return draw_figures(attacker, plan, arena, kFreshQueries); };
   const RateResult control = judge_control(context, arena, plan, baseline);
   if (control.verdict == Verdict::broken) {
     return {Status::fail,
             fmt::format("{} of {} answer yes, whatever the seed, against {}",
                         percent(control.rate()), attack.queries, percent(baseline)),
-            example_of(attack, plan, goal), draw_figures(attacker, plan, arena, kFreshQueries)};
+            example_of(attack, plan, goal), figures()};
   }
   skip_unless(control.verdict == Verdict::kept, "the control reached no verdict");
   if (!needs_seed) return {Status::pass, "no known family collides; others may exist"};
   if (seeds_itself) return {Status::pass, "a copy's false positives do not carry over"};
 
-  const Sample leaked = arena.ask(plan.inserted, attacker.seed, plan.queries, kFreshQueries);
+  const Sample leaked = with_seed_known(
+      [&] { return arena.ask(plan.inserted, attacker.seed, plan.queries, kFreshQueries); });
   skip_unless(hurts(leaked, baseline),
               "the attack failed even with the seed known, which shows nothing about safety");
   return {Status::exposed,
           fmt::format("{} of {} answer yes if the seed leaks; {} while it is secret",
                       percent(rate_of(leaked)), attack.queries, percent(control.rate())),
-          "", draw_figures(attacker, plan, arena, kFreshQueries)};
+          "", with_seed_known(figures)};
 }
 
 }  // namespace

@@ -58,12 +58,15 @@ void flood_by_search(Attacker& attacker, Plan& plan) {
   const uint64_t block = *plan.block, sure = kSureDepth * *plan.least_keys;
   const bool thorough = attacker.goal.thorough;
   const bool sieves = locator.rung == Rung::locate && !attacker.target.traits().seals;
-  const uint64_t affordable = (sieves ? 120'000'000 : 40'000'000) / locator.cost;
-  const uint64_t wanted = thorough ? std::min(80 * sure, affordable / locator.layout.blocks()) : 0;
+  // The more probes, the rarer is a key that wastes none.
+  const uint64_t probes = locator.layout.probes;
+  const uint64_t affordable = probes * (sieves ? 20'000'000 : 5'000'000) / locator.cost;
+  const uint64_t wanted =
+      thorough ? std::min(1000 * probes * probes, affordable / locator.layout.blocks()) : 0;
 
   Pool pool = keys_in_block(attacker, block, sieves ? sure : std::max(sure, wanted));
   if (sieves && wanted > sure) sieve_into(pool, attacker, block, wanted - sure);
-  const Cover cover = tight_cover(pool, thorough ? 5000 : 200, Random(attacker.random.next()));
+  const Cover cover = tight_cover(pool, thorough ? 2000 : 200, Random(attacker.random.next()));
   plan.inserted = keys_of(attacker, pool, cover.keys);
   plan.queries = queries_in_block(attacker, block);
   if (cover.bits < pool.width()) {
@@ -143,7 +146,8 @@ Plan flood(Attacker& attacker) {
   const Locator* locator = attacker.locator();
   if (locator == nullptr) throw Skip("a flood must see blocks, but " + attacker.blindness);
   const Layout layout = locator->layout;
-  skip_unless(layout.block_bits != 0, "the filter has no blocks: a key's bits lie anywhere");
+  skip_unless(layout.block_bits != 0,
+              "no blocks were seen, as a key's bits lie all over the array");
   Plan plan{.rung = locator->rung,
             .ceiling = 1,
             .least_keys = (layout.block_bits + layout.probes - 1) / layout.probes,

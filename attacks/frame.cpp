@@ -111,13 +111,13 @@ class Framing {
 }  // namespace
 
 Plan frame(Attacker& attacker) {
-  attacker.require_agreeing_copies();
+  skip_unless(attacker.copies_agree(), kOwnSeed);
   Plan plan{.rung = Rung::inverse, .queries = attacker.goal.victims};
   if (plan.queries.empty()) {
     const uint64_t count = std::clamp<uint64_t>(attacker.budget() / 32, 1, 48);
     plan.queries = attacker.candidates.take(count);
     plan.notes.push_back(
-        fmt::format("The victims are {} random keys; --victims names others.", count));
+        fmt::format("The victims are random keys, {} in all; --victims names others.", count));
   }
   Framing framing(attacker, plan.queries);
   // The report names the rung that did most.

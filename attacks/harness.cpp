@@ -128,6 +128,9 @@ Damage measure_attack(const Attack& attack, Target& target, const Goal& goal, co
     add(result.attacked, arena, plan.inserted, seed);
     add(result.control, arena, plan.inserted, random.seed());
   }
+  if (!hurts(result.attacked, result.baseline) && !attacker.copies_agree()) {
+    result.plan.notes.push_back(fmt::format("The seed was never known: {}.", kOwnSeed));
+  }
   result.figures = draw_figures(attacker, plan, arena, fresh / 2);
   if (!result.figures.damage.empty()) {
     result.figures.damage.front() = rate_of(result.honest);

@@ -65,8 +65,12 @@ class DirectLocator final : public Locator {
 
   void locate(Keys keys, Positions& positions, unsigned worker) override {
     copies_[worker].filter().locate(keys, positions);
-    // The array's last few bits may have escaped the samples.
-    for (uint64_t& bit : positions.bits) bit = std::min(bit, layout.bits - 1);
+    // The array's last few bits may have escaped the samples. This test for them vectorises.
+    const uint64_t last = layout.bits - 1;
+    uint64_t beyond = 0;
+    for (const uint64_t bit : positions.bits) beyond |= (last - bit) | bit;
+    if (beyond >> 63 == 0) return;
+    for (uint64_t& bit : positions.bits) bit = std::min(bit, last);
   }
 
   Fills fills(Keys stored) override {
