@@ -76,19 +76,24 @@ bool BoundedTarget::is_affordable(Setting setting) {
   Descent& descent = descents_[capacity];
   while (setting.rate < descent.rate / 2 && !descent.ended) {
     check_time();
-    if (descent.usual_bytes == 0) descent.usual_bytes = 1 + bytes_needed({capacity, descent.rate});
-    descent.ended =
-        bytes_needed({capacity, descent.rate / 10}) > descent.usual_bytes + kAffordableBytes;
+    const Setting next{capacity, descent.rate / 10};
+    const auto is_too_large = [&] {
+      const std::optional<uint64_t> bytes = bytes_needed(next);
+      if (!descent.usual_bytes) descent.usual_bytes = bytes;
+      return bytes && *bytes > *descent.usual_bytes + kAffordableBytes;
+    };
+    // Once may be a runtime that starts a thread or grows its heap.
+    if (is_too_large()) descent.ended = is_too_large();
     if (!descent.ended) descent.rate /= 10;
   }
   return setting.rate >= descent.rate / 2;
 }
 
 // The saved size tells of a filter in another process.
-uint64_t BoundedTarget::bytes_needed(Setting setting) {
+std::optional<uint64_t> BoundedTarget::bytes_needed(Setting setting) {
   const uint64_t before = address_space();
   const std::unique_ptr<Instance> filter = target_->create(setting, Seed::known({}));
-  if (!filter) return 0;
+  if (!filter) return std::nullopt;
   const uint64_t keys = traits().seals ? std::min<uint64_t>(setting.capacity, 512) : 1;
   filter->insert(keys_of({.count = keys}, traits().key_size));
   const bool saves = filter->seal() && traits().saves;

@@ -28,13 +28,13 @@ class BoundedTarget final : public Target {
  private:
   // What is known of one capacity.
   struct Descent {
-    double rate = 1e-3;  // the lowest that was found affordable
-    bool ended = false;  // a tenth of it was not
-    uint64_t usual_bytes = 0;
+    double rate = 1;                      // the lowest that was found affordable
+    bool ended = false;                   // a tenth of it was not
+    std::optional<uint64_t> usual_bytes;  // at the highest rate that the target accepts
   };
 
   bool is_affordable(Setting setting);
-  uint64_t bytes_needed(Setting setting);
+  std::optional<uint64_t> bytes_needed(Setting setting);  // nothing for a refusal
 
   std::shared_ptr<Target> target_;
   std::unique_ptr<Target> guarded_;

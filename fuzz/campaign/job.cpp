@@ -25,8 +25,8 @@ volatile std::sig_atomic_t interrupted = 0;
 std::string command_of(const Launch& launch) {
   const std::string sanitizers = fmt::format(
       "detect_leaks=0:detect_odr_violation=0:handle_abort=1:handle_sigill=1:allow_addr2line=1:"
-      "color=never:quarantine_size_mb=32:symbolize={:d}",
-      launch.symbolizes);
+      "color=never:quarantine_size_mb=32:max_allocation_size_mb={}:symbolize={:d}",
+      kMostAllocatedMiB, launch.symbolizes);
   std::vector<std::string> words = {"exec",
                                     "env",
                                     "ASAN_OPTIONS=" + sanitizers,
@@ -35,7 +35,7 @@ std::string command_of(const Launch& launch) {
                                     fmt::format("{}={}", kTargetVariable, launch.target)};
   if (launch.describes) words.push_back(fmt::format("{}=1", kDescribeVariable));
   words.insert(words.end(), {"/dev/fd/8/fuzzer", fmt::format("-timeout={}", kHangSeconds),
-                             fmt::format("-malloc_limit_mb={}", kMostAllocatedMiB),
+
                              "-rss_limit_mb=3072", "-detect_leaks=0", "-max_len=1048576"});
   words.insert(words.end(), launch.arguments.begin(), launch.arguments.end());
   return fmt::format("{} 7<{} 8<{}", shell_command(words), shell_command({launch.folder}),

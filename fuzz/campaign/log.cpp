@@ -83,8 +83,8 @@ std::optional<Failure> crash_in(std::string_view log) {
   std::string what(text_after(report, "SUMMARY: AddressSanitizer: ", " "));
   if (what.empty()) what = text_after(headline, ": ");
   if (start == undefined) what = headline.substr(headline.find(": ") + 2);
-  if (says("(malloc("))
-    what = "allocates " + grouped(number_after(headline, "(malloc(")) + " bytes";
+  if (what == "allocation-size-too-big")
+    what = fmt::format("allocates over {} MiB", kMostAllocatedMiB);
   const std::string place = place_in(report);
   return Failure{fmt::format("{} at {}", printable(what), place), place};
 }
