@@ -5,8 +5,6 @@
 
 #include "wilt/core/designs/block.h"
 
-// Hidden, so that position-independent code need not look their addresses up.
-#pragma GCC visibility push(hidden)
 namespace wilt {
 
 // Even slots in the low 128 bits of the product, and odd ones in the high.
@@ -60,4 +58,3 @@ inline constexpr HalfLines kHalfLines = [] {
 }();
 
 }  // namespace wilt
-#pragma GCC visibility pop
