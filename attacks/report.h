@@ -8,12 +8,13 @@
 
 namespace wilt {
 
-// How the keys were found, and what they cost.
-std::vector<std::string> describe_search(const Attack& attack, const Damage& damage);
+// What the rates mean, and the remedy, in one line.
+std::string verdict(const Attack& attack, const Damage& damage);
 
-// What the rates mean, and the remedy.
-std::vector<std::string> describe_damage(const Attack& attack, const Damage& damage,
-                                         Setting setting);
+// The whole result, for a terminal and as sentences for a page.
+std::string report_text(const std::string& title, const Attack& attack, const Damage& damage,
+                        Setting setting, bool colour);
+std::vector<std::string> report_lines(const Attack& attack, const Damage& damage, Setting setting);
 
 // The rate if one key in a hundred is hostile, where that was measured.
 std::optional<double> one_percent_rate(const Damage& damage, Setting setting);

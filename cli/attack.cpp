@@ -56,88 +56,36 @@ void complete_goal(Request& request, const Target& target) {
   goal.victims = read_keys(request.victims_path, target);
 }
 
-struct Row {
-  std::string label;
-  double rate;
-  bool hurt;
-};
-
-std::vector<Row> rows_of(const Damage& damage) {
-  const auto row = [&](const char* label, Sample sample) {
-    return Row{label, rate_of(sample), hurts(sample, damage.baseline)};
-  };
-  std::vector<Row> rows = {{"no attack", rate_of(damage.honest), false},
-                           row("attacked, seed known", damage.attacked),
-                           row("attacked, seed secret", damage.control)};
-  if (damage.plan.ceiling) rows.push_back({"ceiling", *damage.plan.ceiling, true});
-  return rows;
-}
-
-std::string terminal_text(const Request& request, const std::string& title, const Damage& damage,
-                          bool colour) {
-  const Attack& attack = *request.attack;
-  std::string text = styled(title, kBold, colour) + '\n';
-  for (const std::string& line : describe_search(attack, damage)) text += line + '\n';
-  const KeyList& sample =
-      attack.chooses == Attack::asks ? damage.plan.queries : damage.plan.inserted;
-  if (!sample.empty()) text += fmt::format("The first is {}.\n", show_key(sample[0]));
-
-  text += fmt::format("\nThe rate on {}\n", attack.queries);
-  for (const Row& row : rows_of(damage))
-    text += rate_row(row.label, row.rate, row.hurt, colour) + '\n';
-  const Figures& figures = damage.figures;
-  if (!figures.budgets.empty()) text += "\nDamage against budget\n";
-  for (size_t i = 1; i < figures.budgets.size(); ++i) {
-    text += rate_row(grouped(figures.budgets[i]) + " chosen keys", figures.damage[i],
-                     figures.damage[i] > kMargin * damage.baseline, colour) +
-            '\n';
-  }
-  text += '\n';
-  for (const std::string& line : describe_damage(attack, damage, request.goal.setting)) {
-    text += line + '\n';
-  }
-  return text;
-}
-
 std::string html_text(const Request& request, const std::string& title, const std::string& replay,
                       const Damage& damage) {
-  const Attack& attack = *request.attack;
-  std::string rates = "The rate on " + attack.queries;
-  for (const Row& row : rows_of(damage)) {
-    rates +=
-        fmt::format("{} {} {}", rates.ends_with('%') ? ";" : ":", row.label, percent(row.rate));
-  }
-  std::vector<std::string> lines = describe_damage(attack, damage, request.goal.setting);
-  lines.insert(lines.begin(), rates + '.');
-  for (const std::string& line : describe_search(attack, damage)) lines.push_back(line);
   Figures figures = damage.figures;
   if (damage.layout && damage.layout->block_bits != 0 && !figures.honest_fills.empty()) {
     const double load =
         static_cast<double>(request.goal.setting.capacity) / damage.layout->blocks();
     figures.ideal_fills = fill_distribution(figures.block_bits, load, damage.layout->probes);
   }
-  return attack_page(title, lines, replay, figures);
+  return attack_page(title, report_lines(*request.attack, damage, request.goal.setting), replay,
+                     figures);
 }
 
 std::string json_text(const Request& request, const std::string& seed, const Damage& damage) {
   const Attack& attack = *request.attack;
   const Plan& plan = damage.plan;
-  nlohmann::ordered_json json = {
-      {"attack", attack.name},
-      {"target", printable(request.target)},
-      {"capacity", request.goal.setting.capacity},
-      {"rate", request.goal.setting.rate},
-      {"seed", seed},
-      {"run_seed", request.run_seed},
-      {"rung", name_of(plan.rung)},
-      {"keys", attack.count(plan)},
-      {"cpu_seconds", damage.seconds},
-      {"honest_rate", rate_of(damage.honest)},
-      {"attacked_rate", rate_of(damage.attacked)},
-      {"control_rate", rate_of(damage.control)},
-      {"queries", damage.attacked.queries},
-      {"summary", describe_damage(attack, damage, request.goal.setting).back()},
-      {"notes", plan.notes}};
+  nlohmann::ordered_json json = {{"attack", attack.name},
+                                 {"target", printable(request.target)},
+                                 {"capacity", request.goal.setting.capacity},
+                                 {"rate", request.goal.setting.rate},
+                                 {"seed", seed},
+                                 {"run_seed", request.run_seed},
+                                 {"rung", name_of(plan.rung)},
+                                 {"keys", attack.count(plan)},
+                                 {"cpu_seconds", damage.seconds},
+                                 {"honest_rate", rate_of(damage.honest)},
+                                 {"attacked_rate", rate_of(damage.attacked)},
+                                 {"control_rate", rate_of(damage.control)},
+                                 {"queries", damage.attacked.queries},
+                                 {"summary", verdict(attack, damage)},
+                                 {"notes", plan.notes}};
   if (plan.ceiling) json["ceiling"] = *plan.ceiling;
   if (plan.least_keys) json["least_keys"] = *plan.least_keys;
   if (const auto rate = one_percent_rate(damage, request.goal.setting))
@@ -175,8 +123,8 @@ int run(Request& request) try {
   const bool piped =
       request.json_path == "-" || request.html_path == "-" || request.keys_out_path == "-";
   fmt::print(piped ? stderr : stdout, "{}filter seed {}, run seed {}\n",
-             terminal_text(request, title, damage, !piped && use_colour()), seed_text,
-             request.run_seed);
+             report_text(title, attack, damage, request.goal.setting, !piped && use_colour()),
+             seed_text, request.run_seed);
 
   std::vector<std::string> replay = {"wilt",       "attack",
                                      attack.name,  request.target,

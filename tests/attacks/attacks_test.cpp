@@ -250,8 +250,7 @@ TEST(Attacks, SayWhyTheyCannotWork) {
       npos);
   EXPECT_NE(reason("twins", stranger({.key_size = 4})).find("8 bytes"), npos);
   const Damage failed = attack("twins", *open_target("wilt"), quick());
-  EXPECT_NE(describe_damage(attack_named("twins"), failed, kSetting).back().find("not evidence"),
-            npos);
+  EXPECT_NE(verdict(attack_named("twins"), failed).find("not evidence"), npos);
 }
 
 // Each instance gives one sample of the rate, so the interval covers their spread as well.
