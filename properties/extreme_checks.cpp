@@ -24,11 +24,11 @@ Outcome edge_settings(Context& context) {
   int tried = 0;
   for (const double rate : {0.01, 0.5, 0.7, 0.9, 0.99, 0.999999, 1 - 0x1p-53, 1e-9, 1e-12, 1e-20,
                             1e-40, 1e-100, 1e-300, 0x1p-1074}) {
-    for (const uint64_t capacity : {0, 1, 2, 3, 100}) {
+    for (const uint64_t capacity : {0, 1, 2, 3, 100, 1000, 10'000}) {
       const Script script{{capacity, rate},
                           context.random.next(),
                           {{Step::lookup, {}, 4},
-                           filling(context.random, capacity + 3),
+                           filling(context.random, std::min<uint64_t>(capacity, 100) + 3),
                            {Step::reload},
                            {Step::lookup, {}, 4}}};
       if (auto failure = try_script(context, *target, script, tally)) return *failure;
