@@ -44,9 +44,10 @@ inline constexpr auto kPlaces = [] {
   return places;
 }();
 
-// For each byte, a row of 256 bits: one half of a line, with that byte's bit set.
+// For each byte, a row of 256 bits: one half of a line, with that byte's bit set. Then an empty
+// row.
 struct HalfLines {
-  alignas(64) uint8_t bytes[256 * 32];
+  alignas(64) uint8_t bytes[257 * 32];
 };
 inline constexpr HalfLines kHalfLines = [] {
   HalfLines lines{};

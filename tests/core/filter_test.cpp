@@ -165,7 +165,7 @@ TEST(Builder, LosesNoKeyThatWasChosenAgainstIt) {
 
 TEST(Builder, PackedKeepsTheSparsestVariant) {
   for_each_path([] {
-    for (const unsigned hashes : {1, 2, 7, 12, 15, 16, 17}) {
+    for (const unsigned hashes : {1, 2, 7, 12, 15, 16, 17, 22, 32}) {
       const auto keys = counters(100 * hashes, 13 + hashes);
       const auto filter =
           filled({Design::packed, keys.size(), 1, 512, hashes}, seed_of(1), Keys::of(keys));

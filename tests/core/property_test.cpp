@@ -129,7 +129,7 @@ RC_GTEST_PROP(Loads, TwoChoicesKeepTheFullestBlockWithinSixKeysOfTheMean, ()) {
             mean_bits + 6 * loaded.filter.shape().hashes);
 }
 
-// The spreads are 0.62, 0.55 and 0.42 of one choice's at most, plus six standard errors.
+// The spreads measure about 0.6, 0.5 and 0.4 of one choice's. The rest is room for sampling.
 RC_GTEST_PROP(Loads, ThresholdsCloseEachBlockAtTheRankThatFillsIt, ()) {
   const Design design = *rc::gen::element(Design::threshold, Design::threshold3, Design::packed);
   const Loaded loaded(design);
