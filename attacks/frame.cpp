@@ -60,7 +60,9 @@ class Framing {
 
   // Gives up on a filter for which it nearly always fails.
   void test_groups() {
-    const uint64_t most = attacker_.goal.thorough ? 600'000'000 : 1'500'000;
+    // Where a key's place depends on other keys it seldom succeeds, and copies are slow to build.
+    const bool balanced = attacker_.locator() != nullptr && !attacker_.locator()->exact;
+    const uint64_t most = (attacker_.goal.thorough ? 600'000'000 : 1'500'000) / (balanced ? 80 : 1);
     GroupTester tester(attacker_, victims_, std::min(most, 2000 * left() * attacker_.capacity()));
     KeySet tried;
     size_t framed = 0;

@@ -117,7 +117,7 @@ std::optional<KeyList> GroupTester::accomplices(Key victim) {
   KeyList kept, crowd = crowd_;
   while (const std::optional<KeyList> innocent = innocent_filling(kept, victim)) {
     // A filter may have more probes than it needs, or two places for the victim.
-    if (kept.size() > (seals_ ? 3 : 5) * probes_) return std::nullopt;
+    if (kept.size() > (seals_ ? 3 : 5) * probes_ || spent_ >= work_) return std::nullopt;
     const std::optional<size_t> turn =
         seals_ ? turning_point(kept, crowd, *innocent, victim) : turning_point(kept, crowd, victim);
     if (!turn) return std::nullopt;
