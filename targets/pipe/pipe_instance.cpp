@@ -6,7 +6,7 @@ namespace wilt {
 namespace {
 
 constexpr size_t kMostBatchKeys = 16'384;
-constexpr size_t kFullBatchBytes = 1 << 20;
+constexpr size_t kMostBatchBytes = 1 << 20;
 constexpr size_t kMostProbes = 1024;
 constexpr size_t kLongestCraftedKey = 1024;
 
@@ -18,19 +18,17 @@ bool is_done(Connection& server, const Request& request) {
 
 Request PipeInstance::batch(Operation operation, Keys keys) {
   keys = keys.slice(0, kMostBatchKeys);
-  body_.resize((1 + keys.size()) * sizeof(uint32_t));
-  char* const numbers = body_.data();
-  uint32_t count = 0;
-  size_t bytes = 0;
-  while (count < keys.size() && bytes < kFullBatchBytes) {
-    const size_t size = keys[count].size();
-    bytes += size;
-    bytes_of(static_cast<uint32_t>(size)).copy(numbers + ++count * sizeof count, sizeof count);
+  const auto all_bytes = [&keys] { return Key(keys[0].begin(), keys[keys.size() - 1].end()); };
+  while (keys.size() > 1 && all_bytes().size() > kMostBatchBytes)
+    keys = keys.slice(0, keys.size() / 2);
+  std::vector<uint32_t> numbers(1 + keys.size(), keys.width());
+  numbers[0] = keys.size();
+  if (const size_t* offsets = keys.offsets()) {
+    for (size_t i = 1; i < numbers.size(); ++i) numbers[i] = offsets[i] - offsets[i - 1];
   }
-  bytes_of(count).copy(numbers, sizeof count);
-  body_.resize((1 + count) * sizeof count);
-  body_.append(keys[0].data(), bytes);
-  return {operation, number_, body_, count};
+  body_.assign(reinterpret_cast<const char*>(numbers.data()), 4 * numbers.size())
+      .append(all_bytes());
+  return {operation, number_, body_, keys.size()};
 }
 
 size_t PipeInstance::insert(Keys keys) {

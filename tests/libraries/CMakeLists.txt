@@ -28,6 +28,7 @@ endfunction()
 confirm(rocksdb sh -c "\"$0\" attack pollute rocksdb --run-seed 1 --keys-out keys && \"$1\" rocks <keys"
         $<TARGET_FILE:wilt> $<TARGET_FILE:confirm_rocksdb>)
 confirm(leveldb confirm_leveldb level)
+confirm(libbloom confirm_libbloom)
 confirm(parquet confirm_parquet)
 confirm(boost confirm_boost)
 if(TARGET wilt_guava)

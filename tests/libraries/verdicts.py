@@ -19,7 +19,7 @@ PROMISE = 0.01
 FINDINGS: dict[str, set[str]] = {
     "rocksdb": set(),
     "leveldb": {"rate.typical", "rate.counters", "near.bits", "near.long", "near.rearranged"},
-    "libbloom": set(),
+    "libbloom": {"settings.edge"},
     "parquet": {"rate.tightest"},
     "boost": {"settings.edge"},
     "guava": {"rate.small", "rate.tiny", "save.damaged"},

@@ -2,18 +2,19 @@ import com.google.common.hash.BloomFilter;
 import com.google.common.hash.Funnels;
 import java.util.Random;
 
-/** Calls Guava as cost.cpp does through the pipe, and prints each round's nanoseconds a key. */
+/** Calls Guava as cost.cpp does through the pipe, and prints the nanoseconds of each batch. */
 public final class Direct {
-  private static final int KEYS = 100_000, ROUNDS = 60;
-
-  private static byte[][] keys(Random random) {
-    byte[][] keys = new byte[KEYS][8];
-    for (byte[] key : keys) random.nextBytes(key);
-    return keys;
+  private static byte[][][] batches(Random random, int count, int size) {
+    byte[][][] batches = new byte[count][size][8];
+    for (byte[][] batch : batches) {
+      for (byte[] key : batch) random.nextBytes(key);
+    }
+    return batches;
   }
 
-  private static void insert(BloomFilter<byte[]> filter, byte[][] keys) {
+  private static int insert(BloomFilter<byte[]> filter, byte[][] keys) {
     for (byte[] key : keys) filter.put(key);
+    return keys.length;
   }
 
   private static int hits(BloomFilter<byte[]> filter, byte[][] keys) {
@@ -22,17 +23,19 @@ public final class Direct {
     return hits;
   }
 
+  /** The arguments are the numbers of batches, of keys in each, and of rounds. */
   public static void main(String[] arguments) {
+    int count = Integer.parseInt(arguments[0]), size = Integer.parseInt(arguments[1]);
     Random random = new Random(1);
-    byte[][] stored = keys(random), absent = keys(random);
-    for (int round = 0; round < ROUNDS; round++) {
-      BloomFilter<byte[]> filter = BloomFilter.create(Funnels.byteArrayFunnel(), KEYS, 0.01);
-      double start = System.nanoTime();
-      insert(filter, stored);
-      double middle = System.nanoTime();
-      int hits = hits(filter, absent);
-      double end = System.nanoTime();
-      System.out.println((middle - start) / KEYS + " " + (end - middle) / KEYS + " " + hits);
+    byte[][][] stored = batches(random, count, size), absent = batches(random, count, size);
+    for (int round = Integer.parseInt(arguments[2]); round > 0; round--) {
+      BloomFilter<byte[]> filter = BloomFilter.create(Funnels.byteArrayFunnel(), count * size, 0.01);
+      for (int i = 0; i < 2 * count; i++) {
+        long start = System.nanoTime();
+        int result = i < count ? insert(filter, stored[i]) : hits(filter, absent[i - count]);
+        long took = System.nanoTime() - start;
+        System.out.println((i < count ? "i " : "q ") + i % count + " " + took + " " + result);
+      }
     }
   }
 }

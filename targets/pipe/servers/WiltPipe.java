@@ -88,20 +88,20 @@ public abstract class WiltPipe<F> {
 
   private int insertAll(F filter, Batch keys) {
     int stored = 0;
-    while (stored < keys.count && insert(filter, keys.next())) stored++;
+    while (stored < keys.sizes.length && insert(filter, keys.next(stored))) stored++;
     return stored;
   }
 
   private byte[] askAll(F filter, Batch keys) {
-    byte[] answers = new byte[keys.count];
-    for (int i = 0; i < answers.length; i++) answers[i] = (byte) (contains(filter, keys.next()) ? 1 : 0);
+    byte[] answers = new byte[keys.sizes.length];
+    for (int i = 0; i < answers.length; i++) answers[i] = (byte) (contains(filter, keys.next(i)) ? 1 : 0);
     return answers;
   }
 
   private byte[] locateAll(F filter, Batch keys) throws IOException {
     ByteArrayOutputStream all = new ByteArrayOutputStream();
-    for (int i = 0; i < keys.count; i++) {
-      long[] bits = locate(filter, keys.next());
+    for (int i = 0; i < keys.sizes.length; i++) {
+      long[] bits = locate(filter, keys.next(i));
       ByteBuffer one = buffer(4 + 8 * bits.length).putInt(bits.length);
       for (long bit : bits) one.putLong(bit);
       all.writeBytes(one.array());
@@ -126,11 +126,17 @@ public abstract class WiltPipe<F> {
   }
 
   private static final class Batch {
-    final ByteBuffer body;
-    final int count;
-    int sizeAt, keyAt;
+    final byte[] bytes;
+    final int[] sizes;
+    int at;
 
-    Batch(ByteBuffer body) { this.body = body; count = body.getInt(0); keyAt = 4 + 4 * count; }
-    byte[] next() { return Arrays.copyOfRange(body.array(), keyAt, keyAt += body.getInt(sizeAt += 4)); }
+    Batch(ByteBuffer body) {
+      bytes = body.array();
+      sizes = new int[body.getInt()];
+      body.asIntBuffer().get(sizes);
+      at = 4 + 4 * sizes.length;
+    }
+
+    byte[] next(int i) { return Arrays.copyOfRange(bytes, at, at += sizes[i]); }
   }
 }
