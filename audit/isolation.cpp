@@ -44,13 +44,14 @@ class SharedWatch {
   void* memory_ = MAP_FAILED;
 };
 
-// Counts how long each thread has been in one call. Time in which the runner itself did not run,
-// as after Ctrl-Z, is not counted.
+// Counts how long each thread has been in one call. Time that a busy machine took from the check is
+// not counted, nor time in which the runner itself did not run, as after Ctrl-Z.
 class StallTimer {
  public:
   // The longest stall, less what the size of its request excuses.
-  double look(const Watch& watch) {
-    const double now = seconds_now(), passed = std::min(now - last_look_, 5 * kTick);
+  double look(const Watch& watch, const Process& process) {
+    const double now = seconds_now() - process.seconds_kept_waiting();
+    const double passed = std::clamp(now - last_look_, -5 * kTick, 5 * kTick);
     last_look_ = now;
     double longest = 0;
     for (size_t i = 0; i < kSlots; ++i) {
@@ -159,7 +160,7 @@ Reply Isolation::run_once(const Request& request) {
     if (process.output_size() > kMostOutput)
       return finding("wrote over 16 MiB of output", watch, process);
 
-    const double waited = stalls.look(watch);
+    const double waited = stalls.look(watch, process);
     if (waited > patience(request, watch, has_hung_)) {
       has_hung_ = true;
       return finding(fmt::format("made no progress for {:.0f} s", waited), watch, process);

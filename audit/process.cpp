@@ -111,6 +111,12 @@ std::optional<siginfo_t> Process::wait(double seconds) {
   return ending.si_pid == 0 ? std::nullopt : std::optional(ending);
 }
 
+double Process::seconds_kept_waiting() const {
+  uint64_t running = 0, waiting = 0;
+  std::ifstream(fmt::format("/proc/{}/schedstat", id_)) >> running >> waiting;
+  return waiting * 1e-9;
+}
+
 uint64_t Process::memory() const { return resident_bytes(id_); }
 
 uint64_t Process::memory_of_others() const {

@@ -42,6 +42,9 @@ class Process {
   uint64_t memory() const;
   uint64_t memory_of_others() const;
 
+  // How long its main thread has been ready to run, and kept waiting by other work.
+  double seconds_kept_waiting() const;
+
   uint64_t output_size() const { return output_size_; }
   const std::string& last_output() const { return last_output_; }
 
