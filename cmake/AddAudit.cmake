@@ -10,7 +10,7 @@ function(wilt_add_audit)
   endif()
   if(NOT TARGET wilt::wilt)
     message(FATAL_ERROR "wilt_add_audit needs the wilt program, and this wilt has only its core: "
-                        "install the packages that its README names, and set WILT_CORE_ONLY=OFF")
+                        "install the packages that its docs/plugins.md names, and set WILT_CORE_ONLY=OFF")
   endif()
 
   add_library(${arg_NAME} MODULE ${arg_SOURCES})
