@@ -12,9 +12,9 @@ namespace wilt {
 
 struct Plan {
   Rung rung = Rung::answers;
-  KeyList inserted;                    // go into the live filter first; ordinary keys fill the rest
-  KeyList queries;                     // are then put to it; if there are none, fresh keys are
-  std::optional<double> ceiling;       // the highest rate that any keys as many could reach
+  KeyList inserted;               // go into the live filter first; ordinary keys fill the rest
+  KeyList queries;                // are then put to it; if there are none, fresh keys are
+  std::optional<double> ceiling;  // the highest rate for so many keys, if probes are independent
   std::optional<uint64_t> least_keys;  // the fewest that could do the job
   std::optional<uint64_t> block;       // the one that is flooded
   std::vector<std::string> notes;

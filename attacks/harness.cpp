@@ -131,6 +131,9 @@ Damage measure_attack(const Attack& attack, Target& target, const Goal& goal, co
   if (!hurts(result.attacked, result.baseline) && !attacker.copies_agree()) {
     result.plan.notes.push_back(fmt::format("The seed was never known: {}.", kOwnSeed));
   }
+  if (plan.ceiling && hurts(result.attacked, *plan.ceiling)) {
+    result.plan.notes.emplace_back("The ceiling assumes independent probes, which these are not.");
+  }
   result.figures = draw_figures(attacker, plan, arena, fresh / 2);
   if (!result.figures.damage.empty()) {
     result.figures.damage.front() = rate_of(result.honest);

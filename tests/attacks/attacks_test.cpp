@@ -89,7 +89,7 @@ TEST(Layout, FillsAreReadThroughHeadersAndBitOrdersEvenIfTheFilterSeedsItself) {
 }
 
 TEST(Layout, SavedBytesGiveTheBitsThatLocateGives) {
-  for (Quirks quirks : kLayouts) {
+  for (const Quirks& quirks : kLayouts) {
     if (quirks.locates) continue;
     SCOPED_TRACE(quirks.width);
     const std::unique_ptr<Target> target = stranger(quirks);

@@ -75,17 +75,14 @@ TEST_F(AttackCommand, FramesEachVictimWithOneCollision) {
 }
 
 TEST_F(AttackCommand, ChoosesTheSameKeysOnOneCoreAsOnAll) {
-  for (const std::string name : {"flood", "pollute", "frame", "forge"}) {
-    const std::string command =
-        "wilt attack " + name + " wilt --capacity 2000 --run-seed 4 --keys-out ";
-    EXPECT_EQ(
-        run(command +
-            "all && taskset -c \"$(awk '/Cpus_allowed_list/ {print $2 + 0}' /proc/self/status)\" " +
-            command + "one && cmp all one")
-            .status,
-        0)
-        << name;
-  }
+  const Result result = run(R"(set -e
+core=$(awk '/Cpus_allowed_list/ {print $2 + 0}' /proc/self/status)
+for name in flood pollute frame forge; do
+  wilt attack $name wilt --capacity 2000 --run-seed 4 --keys-out all
+  taskset -c $core wilt attack $name wilt --capacity 2000 --run-seed 4 --keys-out one
+  cmp all one
+done)");
+  EXPECT_EQ(result.status, 0) << result.out << result.err;
 }
 
 TEST_F(AttackCommand, RefusesBadInputInOneLine) {
