@@ -39,7 +39,7 @@ std::string printable_lines(const std::string& text, std::string_view indent) {
 std::string to_text(const Campaign& campaign, const CampaignResult& result) {
   constexpr std::string_view kRow = "{:<12} {:>12} {:>9} {:>7} {:>7}\n";
   std::string text = fmt::format(kRow, "fuzzer", "executions", "a second", "edges", "corpus");
-  for (const auto& [name, counts, seconds] : result.fuzzers) {
+  for (const auto& [name, counts, seconds, stored] : result.fuzzers) {
     text += fmt::format(kRow, name, grouped(counts.executions),
                         grouped(counts.executions / std::max(seconds, 0.01)),
                         grouped(counts.coverage), grouped(counts.corpus));
@@ -67,7 +67,7 @@ std::string to_json(const Campaign& campaign, const CampaignResult& result,
                {"executions", result.total().executions},
                {"findings", Json::array()}};
   if (!note.empty()) json["note"] = note;
-  for (const auto& [name, counts, seconds] : result.fuzzers) {
+  for (const auto& [name, counts, seconds, stored] : result.fuzzers) {
     json["fuzzers"].push_back({{"name", name},
                                {"seconds", seconds},
                                {"executions", counts.executions},
@@ -111,8 +111,10 @@ int run(const Arguments& arguments) {
   std::optional<std::string> note;
   double next_line = live ? 0 : 10;
   const CampaignResult result = run_campaign(campaign, [&](const CampaignResult& now) {
-    if (!note && !(note = what_is_missing(campaign.target))->empty())
-      fmt::print(stderr, "wilt: {}\n", *note);
+    if (!note) {
+      note = what_is_missing(campaign.target);
+      if (!note->empty()) fmt::print(stderr, "wilt: {}\n", *note);
+    }
     if (now.seconds < next_line) return;
     next_line = now.seconds + (live ? 0.25 : 10);
     const Counts total = now.total();

@@ -12,6 +12,7 @@ inline constexpr const char* kDescribeVariable = "WILT_DESCRIBE";
 
 inline constexpr std::string_view kListStart = "wilt: fuzzers: ";
 inline constexpr std::string_view kErrorStart = "wilt: error: ";
+inline constexpr std::string_view kStoredMark = "wilt: the target has stored a key\n";
 inline constexpr std::string_view kFindingStart = "\nwilt: finding: ";
 inline constexpr std::string_view kCaseStart = "\nwilt: case:\n", kCaseEnd = "\n\n";
 

@@ -7,6 +7,7 @@
 #include <list>
 #include <thread>
 
+#include "wilt/fuzz/markers.h"
 #include "wilt/targets/support/errors.h"
 #include "wilt/targets/support/files.h"
 #include "wilt/targets/support/random.h"
@@ -15,6 +16,9 @@ namespace wilt {
 namespace {
 
 namespace fs = std::filesystem;
+
+// A target that stored no key in this many scripts is taken to accept none.
+constexpr uint64_t kEnoughToStore = 10'000;
 
 // Each target has a folder, so that one --dir serves them all.
 fs::path folder_of(const Campaign& campaign) {
@@ -46,6 +50,7 @@ void add_run(FuzzerCounts& sum, const Job& job, double seconds) {
                 std::max(sum.counts.coverage, counts.coverage),
                 std::max(sum.counts.corpus, counts.corpus)};
   sum.seconds += seconds;
+  sum.has_stored |= job.log().find(kStoredMark) != std::string::npos;
 }
 
 class Scheduler {
@@ -73,8 +78,7 @@ class Scheduler {
       if (over) finish(*turn);
       turn = over ? turns_.erase(turn) : std::next(turn);
     }
-    while (turns_.size() < campaign_.jobs && elapsed() < campaign_.seconds && !is_interrupted())
-      start();
+    while (turns_.size() < campaign_.jobs && wants_more()) start();
     return !turns_.empty();
   }
 
@@ -95,6 +99,11 @@ class Scheduler {
   };
 
   double elapsed() const { return Seconds(Clock::now() - start_).count(); }
+
+  // Every fuzzer gets a turn, however short the time.
+  bool wants_more() const {
+    return !is_interrupted() && (started_ < ended_.size() || elapsed() < campaign_.seconds);
+  }
 
   // Turns are short at first, so that every fuzzer soon finds what is shallow, and then longer,
   // because each begins by running its whole corpus. The last round shares what is left.
@@ -125,12 +134,14 @@ class Scheduler {
   void finish(const Turn& turn) {
     const std::string& log = turn.job.log();
     add_run(ended_[turn.fuzzer], turn.job, elapsed() - turn.start);
+    // Ctrl-C also reaches a pipe's server, whose end must not pass for a finding.
+    if (is_interrupted()) return;
     const fs::path saved = text_after(log, "Test unit written to ");
     if (!saved.empty()) {
       // Two jobs can save the same input.
       const fs::path input = folder_ / "crashes" / saved.filename();
       if (fs::exists(input)) findings_.add(input, log, elapsed());
-    } else if (text_after(log, "\nDone ").empty() && !turn.job.overran() && !is_interrupted()) {
+    } else if (text_after(log, "\nDone ").empty() && !turn.job.overran()) {
       write_file(folder_ / "stopped.txt", log);
       throw Error(
           fmt::format("a fuzzer stopped without saving its input, as after a kill or _exit: see {}",
@@ -167,7 +178,15 @@ CampaignResult run_campaign(const Campaign& campaign,
     progress(scheduler.result());
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
   }
-  return scheduler.result();
+  CampaignResult result = scheduler.result();
+  const FuzzerCounts& sequence = result.fuzzers.front();
+  if (result.findings.empty() && !sequence.has_stored &&
+      sequence.counts.executions > kEnoughToStore) {
+    throw Error(
+        "the target refused every setting or key, so nothing was tested: it must accept "
+        "some capacity under 131,072");
+  }
+  return result;
 }
 
 }  // namespace wilt

@@ -19,6 +19,7 @@ struct FuzzerCounts {
   std::string name;
   Counts counts;
   double seconds = 0;
+  bool has_stored = false;
 };
 
 struct CampaignResult {
