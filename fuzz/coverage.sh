@@ -25,11 +25,23 @@ done
 llvm-profdata merge "$build"/*.profraw -o "$build/all.profdata"
 
 cover() { llvm-cov "$1" "$build/fuzz/wilt_fuzzer" -instr-profile="$build/all.profdata" "${@:2}"; }
-lines_of() { cover report "$@" | awk 'NF > 10 && $8 > 0 && NR > 1 { printf "%-34s %6s %6s %8s\n", $1, $8, $9, $10 }'; }
-readonly parsers=(targets/catalog.cpp targets/support/key_file.cpp targets/pipe/{connection,pipe_*}.cpp)
-cover show -format=html -show-instantiations=false -output-dir="$build/html" core "${parsers[@]}"
+cover show -format=html -show-instantiations=false -output-dir="$build/html"
 
-printf '%-34s %6s %6s %8s\n' 'targets/' lines missed covered
-lines_of "${parsers[@]}"
-printf '\n%-34s %6s %6s %8s\n' 'core/' lines missed covered
-lines_of core | awk '{ print } END { exit $4 + 0 < 95 }'
+# Highway compiles a file once for each instruction set, under two names. A line counts once.
+printf '%-34s %6s %8s\n' file lines covered
+cover export -format=lcov | awk -F '[:,]' -v root="$PWD/" '
+  /^SF:/ { file = substr($0, 4 + length(root)); sub(/^build\/coverage\/(include\/wilt|\.\.\/\.\.)\//, "", file) }
+  /^DA:/ && file ~ /^(core\/|targets\/(catalog|support\/key_file|pipe\/(connection|pipe_)))/ { runs[file, $2] += $3 }
+  function row(name) { return sprintf("%-34s %6d %7.1f%%", name, lines[name], 100 * covered[name] / lines[name]) }
+  function count(name, ran) { ++lines[name]; covered[name] += ran }
+  END {
+    for (line in runs) {
+      split(line, part, SUBSEP)
+      count(part[1], runs[line] > 0)
+      if (part[1] ~ /^core/) count("all of core/", runs[line] > 0)
+    }
+    for (name in lines) if (name != "all of core/") print row(name) | "sort"
+    close("sort")
+    print row("all of core/")
+    exit covered["all of core/"] < 0.95 * lines["all of core/"]
+  }'

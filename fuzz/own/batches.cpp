@@ -17,17 +17,27 @@ std::string saved_from_single_calls(const Shape& shape, const Seed& seed, Keys k
   return filter.save();
 }
 
-// Attacks aim a hash at a block through `moved`, and see where it went through `locate`.
-void check_moving(const Table& table, uint64_t hash, uint64_t block) {
+// Attacks aim a hash through `moved`, and see where it went through `locate`. The place is a block,
+// or a bit if there are no blocks.
+void check_moving(const Table& table, uint64_t hash, uint64_t place) {
   const Shape& shape = table.shape();
-  if (!shape.has_blocks()) return;
-  const uint64_t hashes[] = {hash, rules_of(shape.design).moved(shape, hash, block)};
-  std::vector<uint64_t> bits(2 * shape.hashes);
-  table.kernels().locate(table.view(), hashes, 2, bits.data());
-  for (size_t i = 0; i < shape.hashes; ++i) {
-    require(bits[i] < shape.array_bits(), "a located bit is outside the filter");
-    require(bits[shape.hashes + i] / shape.block_bits == block, "a moved hash missed its block");
-  }
+  const uint64_t moved = rules_of(shape.design).moved(shape, hash, place);
+  std::vector<uint64_t> bits(shape.hashes);
+  table.kernels().locate(table.view(), &moved, 1, bits.data());
+  const auto is_there = [&](uint64_t bit) { return bit / shape.block_bits == place; };
+  require(shape.has_blocks() ? std::all_of(bits.begin(), bits.end(), is_there) : bits[0] == place,
+          "a moved hash missed its place");
+}
+
+void check_home(Table table, uint64_t hash) {
+  const Shape& shape = table.shape();
+  if (!shape.has_blocks() || is_built_once(shape.design)) return;
+  const uint64_t home = rules_of(shape.design).home(table.view(), hash);
+  const Table before = table;
+  table.kernels().insert(table.view(), hash);
+  std::memcpy(table.view().block(home), before.view().block(home), shape.block_bits / 8);
+  require(std::memcmp(table.bytes().data(), before.bytes().data(), shape.bytes()) == 0,
+          "an insert changed another block than its home");
 }
 
 }  // namespace
@@ -52,6 +62,7 @@ void fuzz_batches(std::string_view bytes) {
     require_batch_agrees(*filter, keys.view().slice(0, 300));
     require_batch_agrees(*filter, others);
     check_moving(filter->table(), hash, block);
+    check_home(filter->table(), hash);
   });
 }
 
