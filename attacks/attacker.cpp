@@ -52,10 +52,7 @@ bool Attacker::can_overfill() {
 
 Subject Attacker::overfilled_copy(Keys keys, double times) {
   Subject subject = copy(keys);
-  for (auto left = static_cast<uint64_t>(times * capacity()); left > 0;) {
-    const Keys batch = filler.next(std::min<uint64_t>(left, kBatchKeys));
-    left = subject.filter().insert(batch) == batch.size() ? left - batch.size() : 0;
-  }
+  subject.offer(filler, times * capacity());
   return subject;
 }
 

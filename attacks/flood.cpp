@@ -147,7 +147,8 @@ Plan flood(Attacker& attacker) {
   if (locator == nullptr) throw Skip("a flood must see blocks, but " + attacker.blindness);
   const Layout layout = locator->layout;
   skip_unless(layout.block_bits != 0,
-              "no blocks were seen, as a key's bits lie all over the array");
+              "no blocks were seen, as a key's bits lie all over the array; a tiny filter needs a "
+              "larger --capacity");
   Plan plan{.rung = locator->rung,
             .ceiling = 1,
             .least_keys = (layout.block_bits + layout.probes - 1) / layout.probes,

@@ -55,8 +55,9 @@ Plan forge(Attacker& attacker) {
           own.size()));
     }
   }
-  skip_unless(!plan.queries.empty(),
-              "false positives are too rare to find by search, and the hash cannot be inverted");
+  skip_unless(
+      !plan.queries.empty(),
+      "the search found no false positive: they are too rare, or the keys of this shape too few");
   if (plan.queries.size() < wanted) {
     plan.notes.push_back(fmt::format("The search ended with {} of the {} keys wanted.",
                                      grouped(plan.queries.size()), grouped(wanted)));

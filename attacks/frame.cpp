@@ -139,8 +139,7 @@ Plan frame(Attacker& attacker) {
   climb(Rung::answers, &Framing::test_groups);
 
   skip_unless(most > 0,
-              "wilt found no few keys, within the budget, that make a victim answer yes whatever "
-              "else is stored");
+              "no keys within --budget were found that make a victim answer yes by themselves");
   plan.inserted = framing.keys();
   plan.ceiling = 1;
   if (framing.left() > 0) {

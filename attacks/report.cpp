@@ -112,10 +112,6 @@ std::optional<double> one_percent_rate(const Damage& damage, Setting setting) {
   return damage.figures.damage[found - budgets.begin()];
 }
 
-std::string styled(std::string_view text, int style, bool colour) {
-  return colour ? fmt::format("\x1b[{}m{}\x1b[0m", style, text) : std::string(text);
-}
-
 std::string rate_row(std::string_view label, double rate, bool hurt, bool colour) {
   constexpr const char* kEighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
   constexpr int kColumns = 38;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "wilt/attacks/harness.h"
+#include "wilt/targets/support/text.h"
 
 namespace wilt {
 
@@ -21,9 +22,5 @@ std::optional<double> one_percent_rate(const Damage& damage, Setting setting);
 
 // "  label    57.1%  █████▌", in red for an attack that hurts and otherwise in green.
 std::string rate_row(std::string_view label, double rate, bool hurt, bool colour);
-
-// `style` is an ANSI code, such as 1 for bold.
-std::string styled(std::string_view text, int style, bool colour);
-inline constexpr int kBold = 1, kDim = 2, kRed = 31, kGreen = 32;
 
 }  // namespace wilt

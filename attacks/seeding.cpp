@@ -90,8 +90,9 @@ Outcome seed_space(Context& context) {
     }
   }
   skip_unless(2 * seen.size() > instances, kUnseen);
-  return {Status::pass, fmt::format("no repeats among {} instances, so over 2^{} seeds",
-                                    grouped(instances), 2 * std::countr_zero(instances) - 4)};
+  return {Status::pass, fmt::format("{} among {} instances, so over 2^{} seeds",
+                                    repeats == 0 ? "no repeats" : "one repeat", grouped(instances),
+                                    2 * std::countr_zero(instances) - 4)};
 }
 
 // Either half, in either byte order, raw or in hex.

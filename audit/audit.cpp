@@ -6,8 +6,8 @@
 #include <fmt/format.h>
 
 #include "wilt/audit/isolation.h"
-#include "wilt/audit/watch.h"
 #include "wilt/core/parallel.h"
+#include "wilt/targets/support/clock.h"
 #include "wilt/targets/support/key_file.h"
 #include "wilt/targets/support/text.h"
 
@@ -63,20 +63,21 @@ std::string replay_command(const Audit& audit, const Check& check, bool self_see
   return shell_command(words);
 }
 
+// Of each role one check is untimed, and runs on any working target. A shard answers for the roles
+// whose such check it holds.
 std::string why_incomplete(const Report& report) {
-  if (!report.audit.selection.is_whole() || report.has_failed()) return "";
-  for (const Role role : {Role::lost_keys, Role::rate}) {
-    const CheckResult* first = nullptr;
-    bool ran = false;
-    for (const CheckResult& result : report.results) {
-      if (result.check->role != role) continue;
-      if (first == nullptr) first = &result;
-      ran |= result.outcome.status != Status::skipped;
+  if (!report.audit.selection.only.empty() || report.has_failed()) return "";
+  for (const CheckResult& essential : report.results) {
+    const Role role = essential.check->role;
+    const auto ran = [role](const CheckResult& result) {
+      return result.check->role == role && result.outcome.status != Status::skipped;
+    };
+    if (role == Role::other || !essential.check->untimed ||
+        std::any_of(report.results.begin(), report.results.end(), ran)) {
+      continue;
     }
-    if (!ran) {
-      return fmt::format("no {} check could run: {}", role == Role::rate ? "rate" : "lost-key",
-                         first->outcome.summary);
-    }
+    return fmt::format("no {} check could run: {}", role == Role::rate ? "rate" : "lost-key",
+                       essential.outcome.summary);
   }
   return "";
 }
@@ -109,21 +110,29 @@ std::string Report::verdict() const {
       return (r.check->threat == Threat::none) == ordinary && r.outcome.status == status;
     });
   };
-  std::vector<const char*> sentences;
+  std::vector<std::string> sentences;
   if (any(true, Status::fail)) {
-    sentences.push_back("The filter breaks a promise with no adversary.");
+    sentences.emplace_back("The filter breaks a promise with no adversary.");
   } else if (any(true, Status::pass)) {
-    sentences.push_back(audit.selection.is_whole() ? "The filter holds on ordinary keys."
-                                                   : "The selected checks hold on ordinary keys.");
+    sentences.emplace_back(audit.selection.is_whole()
+                               ? "The filter holds on ordinary keys."
+                               : "The selected checks hold on ordinary keys.");
   }
   if (any(false, Status::fail)) {
-    sentences.push_back("An adversary can hurt it, which matters if one can choose your keys.");
+    sentences.emplace_back("An adversary can hurt it, which matters if one can choose your keys.");
   } else if (any(false, Status::exposed)) {
-    sentences.push_back("Chosen keys do it no harm while its secrets are kept.");
+    sentences.emplace_back("Chosen keys do it no harm while its secrets are kept.");
   } else if (any(false, Status::pass)) {
-    sentences.push_back("No attack that could be tried hurt it.");
+    sentences.emplace_back("No attack that could be tried hurt it.");
   }
-  if (count(Status::fail) > 0 && !has_failed()) sentences.push_back("Every finding is accepted.");
+  const auto late = std::count_if(results.begin(), results.end(), [](const CheckResult& r) {
+    return r.outcome.summary.starts_with(kTooSlow);
+  });
+  if (late > 0)
+    sentences.emplace_back(
+        fmt::format("Time ran out on {} of the checks: raise --time-limit.", late));
+  if (count(Status::fail) > 0 && !has_failed())
+    sentences.emplace_back("Every finding is accepted.");
   return fmt::to_string(fmt::join(sentences, " "));
 }
 

@@ -32,6 +32,7 @@ struct CheckResult {
   std::string replay;     // of a finding
   bool accepted = false;  // whether or not it failed
 
+  const std::string& cause() const { return outcome.cause.empty() ? check->cause : outcome.cause; }
   bool failed() const { return outcome.status == Status::fail; }
   bool is_finding() const { return failed() || outcome.status == Status::exposed; }
   bool is_stale() const { return accepted && !failed() && outcome.status != Status::skipped; }

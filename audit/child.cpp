@@ -80,7 +80,7 @@ Outcome run_in_time(const Request& request, Target& target, Watch& watch) {
   Outcome outcome = run_check(check, request, *watched(target, watch, limit), watch);
   // A check may take the end of its time for a refusal, and go on to pass on less evidence.
   if (!watch.timed_out || outcome.status == Status::fail) return outcome;
-  return {Status::skipped, fmt::format("too slow to finish in {:g} s: raise --time-limit", limit)};
+  return {Status::skipped, fmt::format("{} in {:g} s: raise --time-limit", kTooSlow, limit)};
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "wilt/audit/watch.h"
+#include "wilt/targets/support/clock.h"
 #include "wilt/targets/support/text.h"
 
 namespace wilt {
@@ -78,11 +79,6 @@ double patience(const Request& request, const Watch& watch, bool has_hung) {
   return has_hung ? kPatienceAfterHang : usual;
 }
 
-std::string describe(const siginfo_t& ending) {
-  if (ending.si_code == CLD_EXITED) return fmt::format("exited with status {}", ending.si_status);
-  return fmt::format("crashed ({})", strsignal(ending.si_status));
-}
-
 Reply finding(const std::string& what, const Watch& watch, const Process& process) {
   std::string output = process.last_output();
   output.erase(output.find_last_not_of(" \n") + 1);
@@ -98,7 +94,12 @@ Reply finding(const std::string& what, const Watch& watch, const Process& proces
       call == std::end(watch.calls) ? "between calls" : "in " + call->describe();
   std::string example(watch.trying, strnlen(watch.trying, sizeof watch.trying));
   if (!output.empty()) example += (example.empty() ? "" : "\n") + ("its last output:\n" + output);
-  return {Reply::done, {Status::fail, what + ' ' + where, example}};
+  return {Reply::done,
+          {.status = Status::fail,
+           .summary = what + ' ' + where,
+           .example = example,
+           .cause = "The call itself goes wrong on this case: replay it with a debug build, or run "
+                    "`wilt fuzz` on one with sanitizers"}};
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ using nlohmann::json;
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setting, capacity, rate)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Figures, block_bits, honest_fills, chosen_fills, ideal_fills,
                                    budgets, damage)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, status, summary, example, figures)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, status, summary, example, figures, cause)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, kind, outcome, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, check, run_seed, deep, time_limit, note)
 

@@ -16,6 +16,9 @@ enum ChildFile { kWatchFile = 3, kMessageFile, kKeysFile, kLifelineFile };
 inline constexpr const char* kOpenOnly = "open";
 inline constexpr const char* kFingerprint = "fingerprint";
 
+// The summary of a check that ran out of time starts so.
+inline constexpr std::string_view kTooSlow = "too slow to finish";
+
 struct Request {
   std::string check;
   uint64_t run_seed = 0;

@@ -9,6 +9,7 @@
 #include <poll.h>
 #include <spawn.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -127,6 +128,31 @@ uint64_t Process::memory_of_others() const {
     if (id > 0 && id != id_ && getpgid(id) == id_) total += resident_bytes(id);
   }
   return total;
+}
+
+std::string describe(const siginfo_t& ending) {
+  if (ending.si_code == CLD_EXITED) return fmt::format("exited with status {}", ending.si_status);
+  return fmt::format("crashed ({})", strsignal(ending.si_status));
+}
+
+int outlive(const std::function<int()>& work) {
+  void* shared = mmap(nullptr, 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  const pid_t id = shared == MAP_FAILED ? -1 : fork();
+  if (id < 0) throw cannot_start(errno);
+  bool& finished = *static_cast<bool*>(shared);
+  if (id == 0) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    struct Mark {
+      bool& flag;
+      ~Mark() { flag = true; }
+    } mark{finished};
+    return work();
+  }
+  siginfo_t ending{};
+  waitid(P_PID, id, &ending, WEXITED);
+  if (ending.si_code == CLD_EXITED && finished) return ending.si_status;
+  if (ending.si_code == CLD_KILLED && ending.si_status == SIGPIPE) raise(SIGPIPE);
+  throw Error(fmt::format("the target {}: `wilt audit` shows where", describe(ending)));
 }
 
 }  // namespace wilt

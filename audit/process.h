@@ -4,6 +4,7 @@
 #include <array>
 #include <csignal>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -62,5 +63,12 @@ class Process {
   uint64_t output_size_ = 0;
   std::string last_output_;
 };
+
+// "crashed (Aborted)", or "exited with status 1".
+std::string describe(const siginfo_t& ending);
+
+// Returns in two processes: in a fork, which does `work` and must then end; and here, with that
+// one's exit status. Throws Error if the fork ends during `work`. Call it before loading a target.
+int outlive(const std::function<int()>& work);
 
 }  // namespace wilt

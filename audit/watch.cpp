@@ -1,11 +1,11 @@
 #include "wilt/audit/watch.h"
 
 #include <algorithm>
-#include <chrono>
 #include <cstring>
 #include <mutex>
 
 #include "wilt/targets/forwarding.h"
+#include "wilt/targets/support/clock.h"
 #include "wilt/targets/support/errors.h"
 #include "wilt/targets/support/text.h"
 
@@ -217,7 +217,7 @@ class WatchedTarget final : public Target {
 
 // The target can scribble on the watch, so nothing in it is trusted.
 std::string Watch::Call::describe() const {
-  const std::string name = fmt::format(
+  std::string name = fmt::format(
       "wilt_{}", kFunctionNames[static_cast<unsigned>(function) % std::size(kFunctionNames)]);
   if (batch != 0) return fmt::format("{} of a batch of {}", name, grouped(batch));
   if (key_size == kNoKey) return name;
@@ -231,10 +231,6 @@ void Watch::set_trying(std::string_view description) {
 
 std::unique_ptr<Target> watched(Target& target, Watch& watch, double seconds) {
   return std::make_unique<WatchedTarget>(target, watch, seconds);
-}
-
-double seconds_now() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
 }  // namespace wilt

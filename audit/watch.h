@@ -36,6 +36,4 @@ struct Watch {
 // A view of `target` that records each call in `watch`, and throws Skip after `seconds`.
 std::unique_ptr<Target> watched(Target& target, Watch& watch, double seconds);
 
-double seconds_now();
-
 }  // namespace wilt

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "wilt/attacks/report.h"
+#include "wilt/audit/process.h"
 #include "wilt/audit/reports/html.h"
 #include "wilt/cli/command.h"
 #include "wilt/properties/ideal.h"
@@ -30,10 +31,7 @@ struct Request {
 };
 
 KeyList read_keys(const std::string& path, const Target& target) {
-  if (path.empty()) return {};
-  KeyList keys = read_key_file(path, target.traits().key_size);
-  if (keys.empty()) throw Error(fmt::format("{} holds no keys: write one a line", path));
-  return keys;
+  return path.empty() ? KeyList() : read_key_file(path, target.traits().key_size);
 }
 
 void complete_goal(Request& request, const Target& target) {
@@ -140,9 +138,8 @@ int run(Request& request) try {
   }
   return 0;
 } catch (const Skip& skip) {
-  throw Error(
-      fmt::format("{} cannot work on {}: {}. That does not show it safe: try another attack",
-                  request.attack->name, request.target, skip.what()));
+  throw Error(fmt::format("{} cannot work on {}: {}. That does not show it safe",
+                          request.attack->name, request.target, skip.what()));
 } catch (const Violation& violation) {
   throw Error(fmt::format("{} broke the contract: {}; run `wilt audit` on it", request.target,
                           violation.what()));
@@ -150,9 +147,20 @@ int run(Request& request) try {
 
 std::string parse_alphabet(const std::string& text) {
   if (text.empty() || std::any_of(text.begin(), text.end(), [](uint8_t c) { return c > 127; })) {
-    throw Error("list the ASCII characters that keys may hold, such as 0123456789abcdef");
+    throw Error("list the ASCII characters that keys may hold, such as 0-9a-f");
   }
-  return text;
+  std::string letters;
+  for (size_t i = 0; i < text.size(); ++i) {
+    letters += text[i];
+    const std::string range = text.substr(i, 3);
+    for (const std::string_view kind : {"09", "az", "AZ"}) {
+      if (range.size() < 3 || range[1] != '-') break;
+      if (range[0] < kind[0] || range[0] >= range[2] || range[2] > kind[1]) continue;
+      for (char c = range[0]; c < range[2];) letters += ++c;
+      i += 2;
+    }
+  }
+  return letters;
 }
 
 }  // namespace
@@ -208,7 +216,7 @@ Command attack_command() {
        output_option("--html", "Write the result as one page", request->html_path),
        json_option(request->json_path),
        run_seed_option(request->run_seed)},
-      [=] { return run(*request); }};
+      [=] { return outlive([&] { return run(*request); }); }};
 }
 
 }  // namespace wilt

@@ -63,10 +63,15 @@ Seed parse_seed(const std::string& text) {
 }
 
 Option output_option(std::string name, std::string help, std::string& path) {
-  return {std::move(name), "FILE", std::move(help), [&path](const std::string& value) {
+  return {std::move(name),
+          "FILE",
+          std::move(help),
+          [&path](const std::string& value) {
             if (value.empty()) throw Error("give a path");
             check_writable(path = value);
-          }};
+          },
+          Option::once,
+          true};
 }
 
 Option json_option(std::string& path) {

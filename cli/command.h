@@ -22,6 +22,7 @@ struct Option {
   std::string help;
   Setter set;
   Use use = once;
+  bool writes = false;  // to the FILE that it names
 };
 
 struct Command {

@@ -45,10 +45,10 @@ std::string to_text(const Campaign& campaign, const CampaignResult& result) {
                         grouped(counts.coverage), grouped(counts.corpus));
   }
   for (const Finding& finding : result.findings) {
-    text += fmt::format("\n{} {}\n{}  input:  {}\n  replay: {}\n",
-                        use_colour() ? "\x1b[1;31mFAIL\x1b[0m" : "FAIL", finding.failure.summary,
-                        printable_lines(finding.failure.example, "    "),
-                        printable(finding.input.string()), replay_command(campaign, finding));
+    text +=
+        fmt::format("\n{} {}\n{}  input:  {}\n  replay: {}\n", styled("FAIL", kRed, use_colour()),
+                    finding.failure.summary, printable_lines(finding.failure.example, "    "),
+                    printable(finding.input.string()), replay_command(campaign, finding));
   }
   const size_t count = result.findings.size();
   return text + fmt::format(
@@ -86,8 +86,10 @@ std::string to_json(const Campaign& campaign, const CampaignResult& result,
 
 int run_replay(const std::string& target, const std::filesystem::path& input) {
   const std::vector<std::string> names = fuzzer_names(target);
-  if (!std::filesystem::is_regular_file(input) ||
-      std::count(names.begin(), names.end(), fuzzer_of(input)) == 0) {
+  if (!std::filesystem::is_regular_file(input)) {
+    throw Error(fmt::format("there is no file {}: check the path", input.string()));
+  }
+  if (std::count(names.begin(), names.end(), fuzzer_of(input)) == 0) {
     throw Error(
         fmt::format("{} is not an input for this target: give a file whose name starts with its "
                     "fuzzer's, as in {}-1",

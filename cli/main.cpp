@@ -1,5 +1,7 @@
 // Parses the command line, and turns every error into one line and exit status 2.
 #include <cstdio>
+#include <filesystem>
+#include <map>
 
 #include <CLI/CLI.hpp>
 
@@ -12,10 +14,24 @@
 namespace wilt {
 namespace {
 
-void add_option(CLI::App& app, const Option& option) {
-  const auto set = [&option](const std::string& value) {
+// The option that first named each file.
+using Files = std::map<std::filesystem::path, const Option*>;
+
+void claim_file(Files& files, const Option& option, const std::string& path) {
+  std::error_code ignored;
+  if (path == "-" ? !option.writes : std::filesystem::is_other(path, ignored)) return;
+  const auto [first, fresh] = files.emplace(
+      std::filesystem::weakly_canonical(std::filesystem::absolute(path), ignored), &option);
+  if (!fresh && (option.writes || first->second->writes)) {
+    throw Error(fmt::format("{} names the same file: choose another path", first->second->name));
+  }
+}
+
+void add_option(CLI::App& app, const Option& option, Files& files) {
+  const auto set = [&option, &files](const std::string& value) {
     try {
       option.set(value);
+      if (option.value == "FILE" && !value.empty()) claim_file(files, option, value);
     } catch (const Error& error) {
       if (!option.name.starts_with('-')) throw;
       throw Error(fmt::format("{} {}: {}", option.name, value, error.what()));
@@ -49,18 +65,20 @@ int run(int argc, char** argv) {
       "Exit status: 0 nothing found, 1 findings, 2 could not run.\n`wilt COMMAND --help` has "
       "examples.");
   app.require_subcommand(0, 1);
+  Files files;
   for (const Command& command : commands) {
     CLI::App* sub =
         app.add_subcommand(command.name, command.summary)->footer("Examples:\n" + command.examples);
-    for (const Option& option : command.options) add_option(*sub, option);
+    for (const Option& option : command.options) add_option(*sub, option, files);
   }
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() == 0) return app.exit(error);
     const auto chosen = app.get_subcommands();
-    throw Error(fmt::format("{}: see `wilt {}--help`", error.what(),
-                            chosen.empty() ? "" : chosen[0]->get_name() + ' '));
+    if (chosen.empty() && argc > 1)
+      throw Error(fmt::format("there is no command '{}': see `wilt --help`", argv[1]));
+    throw Error(fmt::format("{}: see `wilt {} --help`", error.what(), chosen.at(0)->get_name()));
   }
   for (const Command& command : commands) {
     if (app.got_subcommand(command.name)) return command.run();

@@ -59,7 +59,7 @@ constexpr std::string_view kRow =
 
 std::string row(const Measurement& m) {
   const Shape& shape = m.shape;
-  const auto of_blocks = [&](std::string text) { return shape.has_blocks() ? text : "-"; };
+  const auto of_blocks = [&](const std::string& text) { return shape.has_blocks() ? text : "-"; };
   const std::string interval = m.rate > 0
                                    ? fmt::format("±{:.1f}%", 100 * (m.rate_high / m.rate - 1))
                                    : "<" + percent(m.rate_high);

@@ -13,9 +13,13 @@ namespace wilt {
 
 using Key = std::string_view;
 
-// The bytes of an integer, in the machine's order, as a key.
+// The bytes of an integer, or of a plain aggregate of them, in the machine's order, as a key. A
+// pointer or a string is refused, since its address would be hashed in place of its content.
 template <class T>
-requires std::has_unique_object_representations_v<T> Key bytes_of(const T& value) {
+Key bytes_of(const T& value) {
+  static_assert(std::has_unique_object_representations_v<T> && !std::is_pointer_v<T> &&
+                    !std::is_convertible_v<T, Key>,
+                "pass a string as it is");
   return {reinterpret_cast<const char*>(&value), sizeof value};
 }
 
@@ -37,7 +41,8 @@ class Keys {
   // Each element of a contiguous range of integers is a key.
   template <class Range>
   static Keys of(const Range& values) {
-    static_assert(std::has_unique_object_representations_v<std::decay_t<decltype(values[0])>>);
+    static_assert(std::is_integral_v<std::decay_t<decltype(values[0])>>,
+                  "put strings in a KeyList");
     return fixed(std::data(values), sizeof values[0], std::size(values));
   }
 

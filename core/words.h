@@ -38,6 +38,14 @@ inline uint64_t scale(uint64_t word, uint64_t limit) {
   return high;
 }
 
+// The multiplier that undoes an odd one. Each of Newton's steps doubles the bits that are right.
+template <class Word>
+constexpr Word inverse_of(Word odd) {
+  Word inverse = odd;
+  while (inverse * odd != 1) inverse *= 2 - odd * inverse;
+  return inverse;
+}
+
 constexpr uint64_t divide_up(uint64_t a, uint64_t b) { return a / b + (a % b != 0); }
 
 }  // namespace wilt

@@ -29,8 +29,7 @@ std::vector<std::string> save_samples(Target& target) {
 
 // Sets what may be a size or a count to an extreme. This needs no guidance by coverage.
 void damage_field(std::string& bytes, Random& random) {
-  constexpr size_t kHeader = 72;
-  const size_t width = size_t{1} << random.below(4), reach = std::min(bytes.size(), kHeader);
+  const size_t width = size_t{1} << random.below(4), reach = std::min(bytes.size(), kHeaderBytes);
   if (reach < width) return;
   size_t at = random.below(reach - width + 1);
   if (random.below(4) != 0) at -= at % std::min<size_t>(width, 4);

@@ -38,7 +38,9 @@ Outcome sweep(Context& context, uint64_t dense, double step, uint64_t most) {
 Outcome many(Context& context) {
   const Setting setting =
       nearest_setting(context, {context.random.between(1'100'000, 1'300'000), 0.01});
-  return {Status::pass, fmt::format("{} keys", grouped(fill_and_verify(context, setting)))};
+  const uint64_t stored = fill_and_verify(context, setting);
+  skip_unless(stored > 1'000'000, fmt::format("the target took only {} keys", grouped(stored)));
+  return {Status::pass, fmt::format("{} keys", grouped(stored))};
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cmath>
+#include <csignal>
 
 #include "wilt/properties/checks.h"
 #include "wilt/properties/filled.h"
@@ -15,27 +16,54 @@
 namespace wilt {
 namespace {
 
+size_t resumed_at(const Context& context) {
+  return context.note.empty() ? 0 : std::stoul(context.note);
+}
+
+// Some allocators abort where others return null. While this lives, an abort that follows a
+// failed allocation is no finding, and the check goes on in a fresh process with `note`.
+class ExcuseFailedAllocation {
+ public:
+  ExcuseFailedAllocation(Context& context, const std::string& note) {
+    excuse_ = [&context, note] { context.hand_over(note); };
+    struct sigaction action {};
+    action.sa_flags = SA_RESETHAND | SA_NODEFER | SA_ONSTACK;
+    action.sa_handler = [](int signal) {
+      if (errno == ENOMEM) excuse_();
+      raise(signal);
+    };
+    sigaction(SIGABRT, &action, &before_);
+  }
+  ~ExcuseFailedAllocation() { sigaction(SIGABRT, &before_, nullptr); }
+
+ private:
+  static inline std::function<void()> excuse_;
+  struct sigaction before_ {};
+};
+
 // Rates of 0 and 1 are left out: the contract gives them no meaning.
 Outcome edge_settings(Context& context) {
+  constexpr uint64_t kCapacities[] = {0, 1, 2, 3, 100, 1000, 10'000};
+  constexpr double kRates[] = {0.01, 0.5,   0.7,   0.9,   0.99,   0.999999, 1 - 0x1p-53,
+                               1e-9, 1e-12, 1e-20, 1e-40, 1e-100, 1e-300,   0x1p-1074};
   const std::unique_ptr<Target> target = guarded(context.target);
   // A blocked filter really does need gigabytes for a few keys at the lowest rates.
   const AllocationLimit limit(uint64_t{1} << 29);
   Tally tally;
-  int tried = 0;
-  for (const double rate : {0.01, 0.5, 0.7, 0.9, 0.99, 0.999999, 1 - 0x1p-53, 1e-9, 1e-12, 1e-20,
-                            1e-40, 1e-100, 1e-300, 0x1p-1074}) {
-    for (const uint64_t capacity : {0, 1, 2, 3, 100, 1000, 10'000}) {
-      const Script script{{capacity, rate},
-                          context.random.next(),
-                          {{Step::lookup, {}, 4},
-                           filling(context.random, std::min<uint64_t>(capacity, 100) + 3),
-                           {Step::reload},
-                           {Step::lookup, {}, 4}}};
+  for (size_t i = resumed_at(context); i < std::size(kCapacities); ++i) {
+    const ExcuseFailedAllocation excuse(context, std::to_string(i + 1));
+    const uint64_t capacity = kCapacities[i];
+    for (const double rate : kRates) {
+      const Step ask{Step::lookup, {}, 4};
+      const Step fill = filling(context.random, std::min<uint64_t>(capacity, 100) + 3);
+      const Script script{
+          {capacity, rate}, context.random.next(), {ask, fill, {Step::reload}, ask}};
+      errno = 0;
       if (auto failure = try_script(context, *target, script, tally)) return *failure;
-      ++tried;
     }
   }
-  return {Status::pass, fmt::format("{} settings refused or served", tried)};
+  return {Status::pass,
+          "capacities from 0, at rates from 10^-323 to just under 1, refused or served"};
 }
 
 constexpr uint64_t kRoom = uint64_t{4} << 20;
@@ -76,10 +104,7 @@ std::optional<Outcome> use_oversized(Context& context, Subject& subject, uint64_
                                      double alpha) {
   KeyStream keys(context.target.traits(), context.random);
   const KeyStream stored = keys;
-  uint64_t added = 0;
-  for (size_t batch = kBatchKeys; added < count && batch == kBatchKeys; added += batch) {
-    batch = subject.filter().insert(keys.next(kBatchKeys));
-  }
+  const uint64_t added = subject.offer(keys, count);
   // Running out of memory is a fair reason to refuse.
   if (added < count || !subject.filter().seal()) return std::nullopt;
   subject.require_held(stored, kBatchKeys);
@@ -115,7 +140,7 @@ Outcome huge_capacities(Context& context) {
   }
   requests.push_back({UINT64_MAX});
 
-  for (size_t i = context.note.empty() ? 0 : std::stoul(context.note); i < requests.size(); ++i) {
+  for (size_t i = resumed_at(context); i < requests.size(); ++i) {
     for (const uint64_t capacity : requests[i]) {
       std::optional<Subject> subject =
           create_small(context, {capacity, rate}, std::to_string(i + 1));

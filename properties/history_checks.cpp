@@ -5,17 +5,6 @@
 namespace wilt {
 namespace {
 
-// Inserts past the capacity, where a refusal is allowed.
-uint64_t overfill(Trial& trial, uint64_t count) {
-  uint64_t stored = 0;
-  for (size_t size = 0; stored < count; stored += size) {
-    const Keys batch = trial.absent.next(std::min<uint64_t>(kBatchKeys, count - stored));
-    size = trial.subject.filter().insert(batch);
-    if (size < batch.size()) return stored + size;
-  }
-  return stored;
-}
-
 Trial partly_full(Context& context, Setting setting) {
   return start_trial(context, setting, setting.capacity * context.random.below(4) / 4);
 }
@@ -35,7 +24,7 @@ Trial cleared(Context& context, Setting setting) {
   Trial trial = start_trial(context, setting, 0);
   const KeyList keys = trial.absent.take(setting.capacity);
   const KeyStream old = trial.absent;
-  overfill(trial, 3 * setting.capacity);
+  trial.subject.offer(trial.absent, 3 * setting.capacity);
   trial.subject.filter().clear();
   trial.subject.add(keys);
   trial.absent = old;
@@ -67,10 +56,8 @@ Trial merged(Context& context, Setting setting) {
     half->add(trial.absent, setting.capacity / 2);
     half->seal();
   }
-  if (!trial.subject.filter().merge(other.filter())) {
-    skip_unless(context.target.traits().promised(WILT_SLOTS),
-                "the target refuses to merge like filters");
-  }
+  skip_unless(trial.subject.filter().merge(other.filter()),
+              "the target refused to merge like filters");
   return trial;
 }
 
@@ -95,7 +82,9 @@ Outcome growth(Context& context) {
     const RateResult result =
         judge_setting(context, setting, context.alpha / 2, [&](Context&, Setting) {
           Trial trial = start_trial(context, setting, setting.capacity);
-          overfill(trial, (factor - 1) * setting.capacity);
+          const uint64_t more = (factor - 1) * setting.capacity;
+          skip_unless(trial.subject.offer(trial.absent, more) == more,
+                      "the filter refused to grow so far");
           trial.subject.seal();
           return trial;
         });

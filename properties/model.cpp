@@ -89,9 +89,10 @@ class Model {
     ++refusals_;
     if (traits_.promised(WILT_SLOTS) || !counts_own_keys_) return;
     if (seen_.size() >= script_.setting.capacity) return;
-    throw Violation(fmt::format("refused {} after {} distinct keys, with a capacity of {}",
+    throw Violation(fmt::format("refused {} after {} distinct keys, with a capacity of {}{}",
                                 show_key(key), grouped(seen_.size()),
-                                grouped(script_.setting.capacity)));
+                                grouped(script_.setting.capacity),
+                                seen_.size() == 0 ? " (wilt_insert returns 0 to accept)" : ""));
   }
 
   bool seal() {

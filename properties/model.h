@@ -19,6 +19,9 @@ struct Tally {
 // Throws Violation at the first breach of the contract. A refused setting is none.
 Tally run_script(Target& target, const Script& script);
 
+// The sizes and counts in saved bytes are taken to lie this near the start.
+inline constexpr size_t kHeaderBytes = 72;
+
 // Exercises a filter that was loaded from damaged bytes. It may answer anything, but must return.
 void use_damaged(Target& target, Instance& filter);
 

@@ -1,4 +1,5 @@
 // The promised rate on ordinary keys, over capacities and rates.
+#include <algorithm>
 #include <cmath>
 
 #include "wilt/properties/checks.h"
@@ -18,9 +19,19 @@ std::vector<Setting> grid(const std::vector<uint64_t>& capacities,
   return settings;
 }
 
+// Settings that the target accepts in place of these can fail it, but cannot bear out the claim.
+Outcome judge_as_claimed(Context& context, const std::vector<Setting>& settings) {
+  Outcome outcome = judge_settings(context, settings);
+  const auto accepted = [&](Setting setting) { return accepts(context.target, setting); };
+  skip_unless(
+      outcome.status != Status::pass || std::any_of(settings.begin(), settings.end(), accepted),
+      "the target refuses these settings; at the nearest, " + outcome.summary);
+  return outcome;
+}
+
 auto over(std::vector<Setting> settings) {
   return [settings = std::move(settings)](Context& context) {
-    return judge_settings(context, settings);
+    return judge_as_claimed(context, settings);
   };
 }
 
@@ -33,7 +44,7 @@ Outcome sweep(Context& context) {
         settings.size() % 4 == 0 ? 65'536 : context.random.between(50'000, 100'000);
     settings.push_back({capacity, rate});
   }
-  return judge_settings(context, settings);
+  return judge_as_claimed(context, settings);
 }
 
 // A size that is rounded up, as to a power of two, hides a bad formula at most capacities. The rate
@@ -64,7 +75,7 @@ Outcome small(Context& context) {
   std::vector<Setting> settings = grid({20, 53, 100, 256, 1000}, {0.1, 0.01, 1e-3, 1e-4});
   settings.push_back({context.random.between(2000, 5000), 0.01});
   settings.push_back({10'000, 1e-3});
-  return judge_settings(context, settings);
+  return judge_as_claimed(context, settings);
 }
 
 // Past 2^32 bits even with textbook sizing. The rate is watched as the filter fills, because it
@@ -107,9 +118,12 @@ std::vector<Check> rate_checks() {
       "The hash has too few bits, probes repeat, or a blocked filter is sized as a classic one";
   return {
       {.id = "rate.typical",
-       .claim = "The rate holds at 100,000 keys and 1%",
+       .claim = "The rate holds at 100,000 keys and 1%, or at the nearest setting accepted",
        .cause = "The filter is too small for its promise, or its probes are not independent",
-       .run = over({{100'000, 0.01}}),
+       .run =
+           [](Context& context) {
+             return judge_settings(context, {{100'000, 0.01}});
+           },
        .role = Role::rate,
        .untimed = true},
       {.id = "rate.sweep",

@@ -42,9 +42,6 @@ Outcome fresh_process(Context& context) {
   return {Status::pass, fmt::format("{} keys found again", grouped(stored))};
 }
 
-// Sizes and counts are taken to lie in this many bytes at either end.
-constexpr size_t kHeader = 72;
-
 using Visit = std::function<void(const std::string& bytes, const std::string& damage)>;
 
 std::string overwritten(std::string bytes, size_t at, size_t width, char fill) {
@@ -55,10 +52,10 @@ std::string overwritten(std::string bytes, size_t at, size_t width, char fill) {
 // Cut files, also with fields zeroed to match, as in the saved form of a filter of no bits.
 void each_cut(const std::string& good, const Visit& visit) {
   for (size_t size = 0; size < good.size(); ++size) {
-    if (size > kHeader && size + 16 < good.size() && size % (good.size() / 16) != 0) continue;
+    if (size > kHeaderBytes && size + 16 < good.size() && size % (good.size() / 16) != 0) continue;
     const std::string cut = good.substr(0, size), what = fmt::format("cut to {} bytes", size);
     visit(cut, what);
-    for (size_t at = 0; at < size && size <= kHeader; at += size % 4 == 0 ? 4 : 1) {
+    for (size_t at = 0; at < size && size <= kHeaderBytes; at += size % 4 == 0 ? 4 : 1) {
       for (const size_t width : {4, 8, 16, 64}) {
         if (width == 4 || at + width / 2 < size) {
           visit(overwritten(cut, at, width, 0),
@@ -71,7 +68,7 @@ void each_cut(const std::string& good, const Visit& visit) {
 
 void each_change(const std::string& good, const Visit& visit) {
   for (size_t at = 0; at < good.size(); ++at) {
-    if (at >= kHeader && at + kHeader / 3 < good.size()) continue;
+    if (at >= kHeaderBytes && at + kHeaderBytes / 3 < good.size()) continue;
     for (int bit = 0; bit < 8; ++bit) {
       visit(overwritten(good, at, 1, static_cast<char>(good[at] ^ 1 << bit)),
             fmt::format("with bit {} of byte {} flipped", bit, at));
@@ -86,7 +83,7 @@ void each_change(const std::string& good, const Visit& visit) {
   }
   for (const char fill : {'\x00', '\xff'}) {
     visit(good + std::string(9, fill), "with 9 bytes appended");
-    for (size_t kept = 0; kept <= kHeader; kept += 4) {
+    for (size_t kept = 0; kept <= kHeaderBytes; kept += 4) {
       visit(
           overwritten(good, kept, good.size(), fill),
           fmt::format("with all after byte {} set to 0x{:02x}", kept, static_cast<uint8_t>(fill)));
@@ -123,8 +120,9 @@ Outcome damaged(Context& context) {
     each_change(good, visit);
     if (capacity == 30) each_cut(good, visit);
   }
-  return {Status::pass, fmt::format("{} damaged files: {} refused, the rest safe to use",
-                                    grouped(tried), grouped(tried - accepted))};
+  return {Status::pass, fmt::format("{} damaged files: {} refused, the rest safe to use{}",
+                                    grouped(tried), grouped(tried - accepted),
+                                    traits.remote ? "; its memory was not measured" : "")};
 }
 
 }  // namespace

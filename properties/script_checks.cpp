@@ -208,7 +208,7 @@ std::vector<Check> script_checks() {
            300, around(Step::merge), [](const Traits& t) { return t.merges; }, "wilt_merge",
            &Tally::merges)},
       {.id = "save.round-trip",
-       .claim = "Saving stays within its room, and loading gives every key back",
+       .claim = "Saving stays within its room, and any `wilt_load` gives every key back",
        .cause = "The size is rounded on the way, or some state is not saved",
        .run = search(
            200, around(Step::reload), [](const Traits& t) { return t.saves; }, "wilt_save")},

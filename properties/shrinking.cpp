@@ -1,7 +1,5 @@
 #include "wilt/properties/shrinking.h"
 
-#include <chrono>
-
 #include <malloc.h>
 #include <rapidcheck/Shrinkable.h>
 #include <rapidcheck/seq/Create.h>
@@ -11,6 +9,7 @@
 #include <rapidcheck/shrinkable/Operations.h>
 
 #include "wilt/properties/guarded.h"
+#include "wilt/targets/support/clock.h"
 #include "wilt/targets/support/text.h"
 
 namespace wilt {
@@ -44,10 +43,20 @@ rc::Seq<std::string> smaller_keys(const std::string& key) {
                          key == plain ? rc::Seq<std::string>() : rc::seq::just(plain));
 }
 
+// A few random keys are written out, so that they can be read and shrunk.
+rc::Seq<Step> spelt_out(Step step) {
+  if (step.count == 0 || step.count > 4 || step.op == Step::remove) return {};
+  const KeyList keys = keys_of(step, 0);
+  for (size_t i = step.keys.size(); i < keys.size(); ++i) step.keys.emplace_back(keys[i]);
+  step.count = 0;
+  return rc::seq::just(step);
+}
+
 rc::Seq<Step> smaller_steps(const Step& step) {
   return rc::seq::concat(with(step, &Step::count, rc::shrink::towards<uint64_t>(step.count, 0)),
                          with(step, &Step::times, rc::shrink::towards<uint64_t>(step.times, 1)),
-                         with(step, &Step::keys, fewer_or_smaller(step.keys, smaller_keys)));
+                         with(step, &Step::keys, fewer_or_smaller(step.keys, smaller_keys)),
+                         spelt_out(step));
 }
 
 rc::Seq<Script> smaller_scripts(const Script& script) {
@@ -81,10 +90,10 @@ std::optional<Outcome> try_script(Context& context, Target& target, const Script
       return true;
     }
   };
-  const auto start = std::chrono::steady_clock::now();
+  const double start = seconds_now();
   if (!fails(script)) return std::nullopt;
   // Such as a server that stalled: each further attempt would cost as much.
-  if (std::chrono::steady_clock::now() - start > std::chrono::seconds(5)) return failure;
+  if (seconds_now() - start > 5) return failure;
 
   uint64_t inserts = 0, attempts = 0;
   try {

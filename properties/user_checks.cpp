@@ -3,6 +3,7 @@
 
 #include "wilt/properties/checks.h"
 #include "wilt/properties/filled.h"
+#include "wilt/targets/support/key_set.h"
 #include "wilt/targets/support/text.h"
 
 namespace wilt {
@@ -60,7 +61,15 @@ Outcome rate_on_keys(Context& context) {
               "no filter within reach is large enough to judge by one instance");
   Trial trial = start_trial(context, setting, 0);
   const size_t count = trial.subject.add(stored.view().slice(0, setting.capacity));
-  trial.subject.add(trial.absent, setting.capacity - count);
+  if (count < setting.capacity) {
+    // Narrow keys can coincide with the user's.
+    const KeySet yours(own_keys(context));
+    KeyList others;
+    while (count + others.size() < setting.capacity) {
+      if (const Key key = trial.absent.next(1)[0]; !yours.contains(key)) others.push_back(key);
+    }
+    trial.subject.add(others);
+  }
   trial.subject.seal();
 
   size_t asked = 0;

@@ -9,12 +9,19 @@
 //
 // Each further member unlocks the checks of its C function:
 //
-//   static constexpr uint32_t promises;      static constexpr size_t key_size;
-//   double rate();    bool seal();    bool remove(Key);    void clear();    bool merge(Mine& from);
-//   std::string save();    static Mine load(std::string_view bytes, const Seed&);  // throws to
-//   refuse size_t insert_batch(Keys);    void contains_batch(Keys, uint8_t* answers); void
-//   locate(Key, std::vector<uint64_t>& bits);                    // appends std::string craft(Key
-//   like, uint64_t place, uint64_t nonce);      // empty: cannot
+//   static constexpr uint32_t promises;
+//   static constexpr size_t key_size;
+//   double rate();
+//   bool seal();
+//   bool remove(Key);
+//   void clear();
+//   bool merge(Mine& from);
+//   std::string save();
+//   static Mine load(std::string_view bytes, const Seed&);        // throws to refuse
+//   size_t insert_batch(Keys);
+//   void contains_batch(Keys, uint8_t* answers);
+//   void locate(Key, std::vector<uint64_t>& bits);                // appends
+//   std::string craft(Key like, uint64_t place, uint64_t nonce);  // empty: cannot
 #pragma once
 
 #include <algorithm>

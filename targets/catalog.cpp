@@ -40,8 +40,10 @@ TargetName parse_target_name(const std::string& name) {
     if (has(hashes, tail)) return {Kind::core, head, tail};
     throw Error(fmt::format("unknown hash '{}': choose one of {}", tail, fmt::join(hashes, ", ")));
   }
-  throw Error(fmt::format(
-      "unknown target '{}': `wilt targets` lists them, and a plugin's path ends in .so", name));
+  throw Error(
+      fmt::format("unknown target '{}': `wilt targets` lists them; a plugin ends in .so, and a "
+                  "program is pipe:COMMAND",
+                  name));
 }
 
 std::unique_ptr<Target> open_target(const std::string& name, const CoreOverrides& overrides) {

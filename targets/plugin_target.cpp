@@ -14,8 +14,10 @@ struct Functions {
   explicit Functions(Resolver resolver) : resolve(std::move(resolver)) {}
 
   Resolver resolve;
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name being declared
 #define WILT_FUNCTION(name) \
   decltype(&wilt_##name) name = reinterpret_cast<decltype(&wilt_##name)>(resolve("wilt_" #name))
+  // NOLINTEND(bugprone-macro-parentheses)
   WILT_FUNCTION(create);
   WILT_FUNCTION(destroy);
   WILT_FUNCTION(insert);

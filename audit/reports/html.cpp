@@ -47,7 +47,7 @@ std::string finding(const CheckResult& result) {
       "<p><b>The claim:</b> {4}.</p><p><b>Likely cause and remedy:</b> {5}.</p>\n{6}</section>\n",
       label_of(result), result.check->id, tag("p", result.outcome.summary),
       example.empty() ? "" : tag("pre", example), escape_markup(result.check->claim),
-      escape_markup(result.check->cause), tag("pre", result.replay));
+      escape_markup(result.cause()), tag("pre", result.replay));
 }
 
 }  // namespace

@@ -15,9 +15,8 @@ std::string to_json(const Report& report) {
     if (result.accepted) check["accepted"] = true;
     if (result.is_stale()) check["no_longer_occurs"] = true;
     if (result.is_finding()) {
-      check.update({{"case", result.outcome.example},
-                    {"cause", result.check->cause},
-                    {"replay", result.replay}});
+      check.update(
+          {{"case", result.outcome.example}, {"cause", result.cause()}, {"replay", result.replay}});
     }
     checks.push_back(check);
   }

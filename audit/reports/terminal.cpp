@@ -19,8 +19,8 @@ std::string field(std::string_view name, const std::string& text) {
   return lines;
 }
 
-const char* style_of(const CheckResult& result) {
-  constexpr const char* kStyles[] = {"32", "1;31", "33", "2"};
+Style style_of(const CheckResult& result) {
+  constexpr Style kStyles[] = {kGreen, kRed, kYellow, kDim};
   return kStyles[static_cast<int>(result.failed() && result.accepted ? Status::exposed
                                                                      : result.outcome.status)];
 }
@@ -41,23 +41,23 @@ std::string heading(const Audit& audit) {
 
 std::string details(const CheckResult& result) {
   return field("claim", result.check->claim) + field("case", result.outcome.example) +
-         field("cause", result.check->cause) + field("replay", result.replay);
+         field("cause", result.cause()) + field("replay", result.replay);
 }
 
 std::string to_text(const Report& report, bool colour) {
-  const auto paint = [colour](std::string_view style, const std::string& text) {
-    return colour ? fmt::format("\x1b[{}m{}\x1b[0m", style, text) : text;
+  const auto paint = [colour](Style style, const std::string& text) {
+    return styled(text, style, colour);
   };
   const auto row = [&](const CheckResult& result) {
     const std::string label = result.failed() && !result.accepted ? "FAIL" : label_of(result);
     const std::string rest =
         fmt::format("{:<20} {}", result.check->id, printable(result.outcome.summary));
     return fmt::format("  {} {}\n", paint(style_of(result), fmt::format("{:<8}", label)),
-                       result.outcome.status == Status::skipped ? paint("2", rest) : rest);
+                       result.outcome.status == Status::skipped ? paint(kDim, rest) : rest);
   };
 
   std::string text =
-      fmt::format("{} ({})\n\n", paint("1", "Audit of " + printable(report.audit.target)),
+      fmt::format("{} ({})\n\n", paint(kBold, "Audit of " + printable(report.audit.target)),
                   heading(report.audit));
   for (const CheckResult& result : report.results) text += row(result);
   for (const CheckResult& result : report.results) {
@@ -65,9 +65,9 @@ std::string to_text(const Report& report, bool colour) {
     if (result.is_stale())
       text += fmt::format("\n  {} no longer occurs: drop its --accept\n", result.check->id);
   }
-  const std::string word = report.has_failed()         ? paint("1;31", "FAIL")
-                           : report.incomplete.empty() ? paint("1;32", "PASS")
-                                                       : "ERROR";
+  std::string word = report.has_failed() ? paint(kRed, "FAIL") : paint(kGreen, "PASS");
+  if (!report.incomplete.empty() || report.count(Status::skipped) == report.results.size())
+    word = "----";
   return text + fmt::format("\n{}  {}\n      {}, in {:.1f} s\n", word, printable(report.verdict()),
                             report.tally(), report.seconds);
 }

@@ -2,7 +2,7 @@
 //
 // Blocks come from a hash's high bits and the first 16 probes from its low 32. Probes alternate
 // between a block's even and odd 16-byte stretches, which are the lanes of a 256-bit vector, so
-// that one multiplication and two byte shuffles test them all. The rate is within 1% of that of
+// that one multiplication and three byte shuffles test them all. The rate is within 1% of that of
 // probes placed freely.
 #pragma once
 
@@ -57,11 +57,9 @@ inline unsigned bit_of(uint64_t hash, unsigned slot, unsigned block_bits) {
 inline uint64_t with_candidate(uint64_t hash, unsigned choice, uint64_t block, uint64_t blocks,
                                uint64_t which = 0) {
   const uint64_t salt = kChoiceSalts[choice];
-  uint64_t inverse = salt;  // Newton's method doubles the correct bits: 3, 6, ... 96
-  for (int step = 0; step < 5; ++step) inverse *= 2 - salt * inverse;
   const uint64_t first = divide_up(block << 32, blocks), end = ((block + 1) << 32) / blocks;
   const uint64_t high = first + (((hash * salt) >> 32) + which) % (end - first);
-  return (high << 32 | static_cast<uint32_t>(hash * salt)) * inverse;
+  return (high << 32 | static_cast<uint32_t>(hash * salt)) * inverse_of(salt);
 }
 
 }  // namespace wilt

@@ -29,6 +29,12 @@ HWY_INLINE void prefetch_block(const uint8_t* block, size_t bytes) {
   for (size_t at = 0; at < bytes; at += 64) __builtin_prefetch(block + at);
 }
 
+// Keys are read in bursts, between which the processor's own prefetching loses its place.
+HWY_INLINE void prefetch_keys(const Keys& keys, size_t first, size_t count) {
+  if (first + count >= keys.size()) return;
+  prefetch_block(reinterpret_cast<const uint8_t*>(keys[first].data()), 8 * count);
+}
+
 template <class Layout>
 class KernelsOf {
  public:
@@ -100,6 +106,7 @@ class KernelsOf {
       const size_t fresh = next.size(), in = found % kRing, out = served % kRing;
       const size_t due = found - served >= lag || fresh == 0 ? std::min(step, found - served) : 0;
       if (fresh > 0) hasher(next, hashes + in);
+      prefetch_keys(keys, found + 4 * lag, step);
       const auto fetch = [&](size_t i) HWY_ATTR {
         layout.prefetch(spots[in + i] = layout.find(hashes[in + i]));
       };

@@ -20,8 +20,8 @@ std::vector<std::string> fuzzer_names(const std::string& target) {
   if (!target.empty()) parse_target_name(target);
   if (!std::filesystem::exists(fuzzer_program())) {
     throw Error(
-        "this wilt was built without fuzzers: apt install clang libclang-rt-dev, and build it "
-        "again "
+        "this wilt was built without fuzzers: run ./dev build; or apt install clang "
+        "libclang-rt-dev, and build it again "
         "with -DCMAKE_CXX_COMPILER=clang++ -DWILT_FUZZERS=ON");
   }
   const std::string log = Job({.target = target}, Seconds(60)).wait();

@@ -1,15 +1,9 @@
-// Undoing the two steps that simple hashes are made of.
+// Undoing the steps that simple hashes are made of. A multiplication is undone by inverse_of.
 #pragma once
 
-namespace wilt {
+#include "wilt/core/words.h"
 
-// The multiplier that undoes an odd one. Each of Newton's steps doubles the bits that are right.
-template <class Word>
-constexpr Word inverse_of(Word odd) {
-  Word inverse = odd;
-  while (inverse * odd != 1) inverse *= 2 - odd * inverse;
-  return inverse;
-}
+namespace wilt {
 
 // Undoes x ^= x >> shift.
 template <class Word>

@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 
+#include "wilt/core/words.h"
 #include "wilt/targets/pipe/channel.h"
 
 namespace wilt {
@@ -30,9 +31,7 @@ inline constexpr char kReplyMark = '\xff';
 // `bytes` holds at least a T.
 template <class T>
 T number_at(std::string_view bytes) {
-  T number;
-  std::memcpy(static_cast<void*>(&number), bytes.data(), sizeof number);
-  return number;
+  return load_word<T>(bytes.data());
 }
 
 // Faults are thrown as Violation, and the first one ends the connection.

@@ -1,7 +1,6 @@
 #include "wilt/targets/pipe/server_process.h"
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
@@ -12,6 +11,7 @@
 #include <unistd.h>
 
 #include "wilt/targets/pipe/keeper.h"
+#include "wilt/targets/support/clock.h"
 #include "wilt/targets/support/text.h"
 
 namespace wilt {
@@ -44,13 +44,9 @@ struct Pipe {
   int &reader = ends[0], &writer = ends[1];
 };
 
-double now() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
-
 // Returns false once the deadline has passed.
 bool wait_for(std::span<pollfd> files, double deadline) {
-  const double left = deadline - now();
+  const double left = deadline - seconds_now();
   if (left > 0) poll(files.data(), files.size(), std::ceil(1000 * std::min(left, 60.0)));
   return left > 0;
 }
@@ -86,7 +82,7 @@ class ServerProcess final : public Channel {
 
   void exchange(std::string& output, std::string& input, uint64_t keys) override {
     const double patience = timeout_ * (1 + keys / 1e5);
-    for (const double deadline = now() + patience;;) {
+    for (const double deadline = seconds_now() + patience;;) {
       if (!output.empty()) {
         output.erase(0,
                      std::max<ssize_t>(0, write(requests_.writer, output.data(), output.size())));
@@ -130,7 +126,7 @@ class ServerProcess final : public Channel {
   int stop() {
     if (lifeline_.writer < 0) return 0;
     Pipe::shut(requests_.writer);
-    for (const double deadline = now() + kSecondsToExit; errors_.reader >= 0;) {
+    for (const double deadline = seconds_now() + kSecondsToExit; errors_.reader >= 0;) {
       pollfd file = {errors_.reader, POLLIN};
       if (!wait_for({&file, 1}, deadline)) break;
       if (file.revents != 0) read_errors();

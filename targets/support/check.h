@@ -33,6 +33,7 @@ struct Outcome {
   std::string summary;  // one short line, with the figures
   std::string example;  // for a finding, the smallest case found; may have several lines
   Figures figures;
+  std::string cause;  // if it is not the check's usual one
 };
 
 struct Context {

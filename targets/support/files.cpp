@@ -77,9 +77,14 @@ void check_writable(const std::string& path) {
 }
 
 void write_file(const std::string& path, std::string_view content) {
+  if (path == "-") {
+    std::fwrite(content.data(), 1, content.size(), stdout);
+    if (std::fflush(stdout) != 0) throw unwritable("standard output", errno);
+    return;
+  }
   if (is_stream(path)) {
     std::fflush(stdout);
-    if (!put(path == "-" ? "/dev/stdout" : path, "ab", content)) throw unwritable(path, errno);
+    if (!put(path, "ab", content)) throw unwritable(path, errno);
     return;
   }
   const std::string draft = draft_of(path);

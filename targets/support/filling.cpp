@@ -64,6 +64,17 @@ uint64_t Subject::add(KeyStream& keys, uint64_t count) {
   return added;
 }
 
+uint64_t Subject::offer(KeyStream& keys, uint64_t count) {
+  uint64_t taken = 0;
+  while (taken < count) {
+    const Keys batch = keys.next(std::min<uint64_t>(kBatchKeys, count - taken));
+    const size_t stored = filter_->insert(batch);
+    taken += stored;
+    if (stored < batch.size()) break;
+  }
+  return taken;
+}
+
 void Subject::seal() {
   if (filter_->seal()) return;
   skip_unless(!may_refuse_, "the target promises only slots, and could not be built");

@@ -26,6 +26,9 @@ class Subject {
   size_t add(Keys keys);
   uint64_t add(KeyStream& keys, uint64_t count);
 
+  // Inserts that may be refused, as past the capacity. Returns how many were stored before that.
+  uint64_t offer(KeyStream& keys, uint64_t count);
+
   // Call before the first lookup. Throws Violation if the filter cannot be built.
   void seal();
 

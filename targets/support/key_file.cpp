@@ -1,7 +1,8 @@
 #include "wilt/targets/support/key_file.h"
 
 #include <algorithm>
-#include <bit>
+
+#include <strings.h>
 
 #include "wilt/targets/support/errors.h"
 #include "wilt/targets/support/files.h"
@@ -16,6 +17,11 @@ constexpr std::string_view kHexHeader = "#hex";
 std::string_view trimmed(std::string_view line) {
   line.remove_prefix(std::min(line.size(), line.find_first_not_of(" \t")));
   return line.substr(0, line.find_last_not_of(" \t") + 1);
+}
+
+bool is_hex_header(std::string_view line) {
+  return line.size() == kHexHeader.size() &&
+         strncasecmp(line.data(), kHexHeader.data(), line.size()) == 0;
 }
 
 // Lines end in LF, CRLF or CR.
@@ -44,7 +50,7 @@ KeyList parse_keys(std::string_view text, const std::string& name) {
     };
     const std::string_view line = take_line(text), content = trimmed(line);
     if (content.empty()) continue;
-    if (content == kHexHeader && (hex || keys.size() == 0)) {
+    if (is_hex_header(content) && (hex || keys.size() == 0)) {
       hex = true;
       continue;
     }

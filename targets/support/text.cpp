@@ -74,6 +74,10 @@ std::string printable(std::string_view bytes) {
   return text;
 }
 
+std::string styled(std::string_view text, Style style, bool colour) {
+  return colour ? fmt::format("\x1b[{}m{}\x1b[0m", int{style}, text) : std::string(text);
+}
+
 std::string shell_command(const std::vector<std::string>& words) {
   const auto is_safe = [](char c) {
     return (is_plain(c) && std::isalnum(c) != 0) ||

@@ -23,6 +23,10 @@ std::string show_key(Key key);
 // One line of valid UTF-8: control characters and stray bytes become \xNN.
 std::string printable(std::string_view bytes);
 
+// The codes of a terminal.
+enum Style { kBold = 1, kDim = 2, kRed = 31, kGreen = 32, kYellow = 33 };
+std::string styled(std::string_view text, Style style, bool colour);
+
 // A command that a shell splits into exactly these words.
 std::string shell_command(const std::vector<std::string>& words);
 

@@ -50,7 +50,7 @@ struct DestroyLeaks : Variant<DestroyLeaks> {
   using Variant::Variant;
   DestroyLeaks(DestroyLeaks&&) = default;
   ~DestroyLeaks() {
-    static auto& never_freed = *new std::vector<std::vector<uint64_t>>;
+    static std::vector<std::vector<uint64_t>> never_freed;
     never_freed.push_back(std::move(words_));
   }
 };

@@ -30,10 +30,13 @@ class AuditTest : public ShellTest {
     return with_json("wilt audit --run-seed 1 " + arguments);
   }
 
+  static std::string plugin(const std::string& name) {
+    return shell_command({own_path().parent_path() / name});
+  }
+
   // The start of a command that audits tests/audit/unruly.c.
-  static std::string unruly(const std::string& misdeed, const std::string& plugin = "unruly.so") {
-    return "UNRULY=" + misdeed + " wilt audit --threat none --run-seed 1 " +
-           shell_command({own_path().parent_path() / plugin});
+  static std::string unruly(const std::string& misdeed, const std::string& name = "unruly.so") {
+    return "UNRULY=" + misdeed + " wilt audit --threat none --run-seed 1 " + plugin(name);
   }
 };
 

@@ -34,6 +34,20 @@ TEST_F(Runner, TheReportIsCompleteAfterCrashes) {
   EXPECT_EQ(with_json(unruly("")).status, 0);
 }
 
+TEST_F(Runner, AnAbortIsNoFindingWhenWiltHeldBackTheMemory) {
+  EXPECT_EQ(
+      with_json(unruly("need-much") + " --only settings.edge").check("settings.edge")["status"],
+      "pass");
+  EXPECT_EQ(run(unruly("assert") + " --only settings.edge").status, 1);
+}
+
+TEST_F(Runner, TheReadmesPluginBuildsAloneAndPasses) {
+  EXPECT_EQ(run("cc -O2 -shared -fPIC " + shell_command({WILT_DOCS "/examples/c/bloom.c"}) +
+                " -lm -o bloom.so && wilt audit bloom.so --threat none --run-seed 1")
+                .status,
+            0);
+}
+
 TEST_F(Runner, ASlowTargetIsSkippedAndNeverPassedOrFailed) {
   const Audited result = with_json(unruly("slow") + " --only keys.edge --time-limit 0.2");
   EXPECT_EQ(result.check("keys.edge")["status"], "skipped");
@@ -45,6 +59,7 @@ TEST_F(Runner, AnAuditThatProvesNothingExits2) {
   EXPECT_EQ(result.status, 2);
   EXPECT_EQ(result.json["verdict"], "fail");
   EXPECT_THAT(result.err, HasSubstr("refused every setting"));
+  EXPECT_EQ(run(unruly("refuse") + " --shard 1/4").status, 2);
 }
 
 TEST_F(Runner, NoProcessOutlivesAnInterruptOrAKill) {
@@ -84,6 +99,10 @@ TEST_F(Runner, BadInputExits2WithOneLineThatNamesTheCause) {
       {"wilt audit wilt --keys absent.txt", "cannot read"},
       {"wilt audit wilt --keys bad.txt", "bad.txt, line 3"},
       {"wilt audit zoo:sound-integers --keys words.txt", "only keys of 4 bytes"},
+      {"wilt audit wilt --keys words.txt --json ./words.txt", "--keys names the same file"},
+      {"wilt attack forge wilt --keys-out x --json x", "names the same file"},
+      {"UNRULY=exit wilt attack forge " + plugin("unruly.so"), "the target exited with status 0"},
+      {"wilt adit wilt", "no command 'adit'"},
       {"wilt audit", "TARGET is required"},
       {"wilt audit $'a\\nb'", "unknown target 'a\\nb'"},
   };

@@ -16,7 +16,13 @@ __attribute__((constructor)) static void start(void) {
 }
 
 void* wilt_create(uint64_t capacity, double rate, const uint8_t seed[16]) {
-  (void)capacity, (void)rate, (void)seed;
+  (void)capacity, (void)seed;
+  if (rate < 1e-15 && told("assert")) abort();
+  if (rate < 1e-15 && told("need-much")) {
+    void* volatile table = malloc((size_t)1 << 30);
+    if (table == NULL) abort();
+    free(table);
+  }
   if (told("slow")) usleep(20000);
   return told("refuse") ? NULL : &misdeed;
 }

@@ -40,7 +40,7 @@ TEST_F(Zoo, EveryOtherCheckIsSeenToFail) {
   };
   std::set<std::string> seen_to_fail;
   for (const auto& [id, arguments] : cases) {
-    EXPECT_EQ(audit(arguments + " --only " + id).check(id)["status"], "fail") << id;
+    EXPECT_EQ(audit(fmt::format("{} --only {}", arguments, id)).check(id)["status"], "fail") << id;
     seen_to_fail.insert(id);
   }
   for (const Specimen& bug : zoo()) seen_to_fail.insert(bug.check);
@@ -71,10 +71,10 @@ TEST_F(Zoo, EveryDesignPassesWithEachKeyedHash) {
 }
 
 TEST_F(Zoo, AFailureIsShrunk) {
-  EXPECT_THAT(audit("zoo:remove-loses --only remove.others")
-                  .check("remove.others")["case"]
+  EXPECT_THAT(audit("zoo:counter-wraps --only keys.repeated")
+                  .check("keys.repeated")["case"]
                   .get<std::string>(),
-              testing::MatchesRegex("create\\(1, [^\n]*\ninsert [^\n]*\nremove [^\n]*"));
+              testing::MatchesRegex("create\\(1, [^\n]*\ninsert[a-z ]* \"a*\", [0-9]+ times"));
 }
 
 TEST_F(Zoo, ANearMissShowsItsPair) {

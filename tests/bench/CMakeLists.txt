@@ -5,7 +5,7 @@ find_path(WILT_BOOST_BLOOM_INCLUDE boost/bloom/filter.hpp HINTS ${WILT_CONDA_PRE
 add_executable(wilt_bench EXCLUDE_FROM_ALL bench.cpp timing.cpp)
 target_link_libraries(wilt_bench PRIVATE wilt::targets nlohmann_json::nlohmann_json)
 set_target_properties(wilt_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${WILT_BIN_DIR})
-add_dependencies(wilt_bench wilt_adapters)
+add_dependencies(wilt_bench wilt)
 
 # Only the peer is compiled for this very processor.
 if(WILT_BOOST_BLOOM_INCLUDE)

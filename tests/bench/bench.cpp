@@ -1,4 +1,4 @@
-// wilt_bench [FILE [peer|keys|build]]: the core's speed beside its peers, as docs/speed.md's
+// wilt_bench [FILE [peer|keys|build|audit]]: the core's speed beside its peers, as docs/speed.md's
 // tables.
 #include <fstream>
 
@@ -139,6 +139,7 @@ void compare_key_widths(Json& result) {
   std::vector<std::pair<std::string, std::shared_ptr<Target>>> targets;
   std::vector<std::string> names = core_design_names();
   names.insert(names.end(), {"blocked:aes", "blocked:xxh3"});
+  targets.reserve(names.size());
   for (const std::string& name : names) {
     targets.emplace_back(name, open_target(name, {.bits_per_key = kBitsPerKey}));
   }
@@ -217,6 +218,20 @@ void time_builds(Json& result) {
             rows);
 }
 
+void time_audits(Json& result) {
+  std::string rows;
+  for (const char* target : {"blocked", "classic", "packed", "rocksdb"}) {
+    const std::string command =
+        shell_command({own_path().parent_path() / "wilt", "audit", target}) + " >/dev/null 2>&1";
+    int status = 0;
+    const double nanoseconds =
+        median_times({[&] { status = std::system(command.c_str()); }}, 1, 3, CLOCK_MONOTONIC)[0];
+    if (WEXITSTATUS(status) < 2)
+      rows += fmt::format("| `{}` | {:.1f} |\n", target, nanoseconds / 1e9);
+  }
+  add_table(result, "audits", {"target", "default audit, seconds"}, rows);
+}
+
 }  // namespace
 }  // namespace wilt::bench
 
@@ -232,6 +247,7 @@ int main(int argc, char** argv) try {
   }
   if (only.empty() || only == "keys") compare_key_widths(result);
   if (only.empty() || only == "build") time_builds(result);
+  if (only.empty() || only == "audit") time_audits(result);
   if (!path.empty()) wilt::write_file(path, result.dump(2) + "\n");
 } catch (const std::exception& error) {
   fmt::print(stderr, "wilt_bench: {}\n", error.what());

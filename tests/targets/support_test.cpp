@@ -21,11 +21,10 @@ TEST(KeyFile, ReadsAsCleanHoweverItWasSaved) {
            "ada\nb o b\ncaf\xc3\xa9\n",
            "ada\r\nb o b\r\ncaf\xc3\xa9\r\n",
            "ada\rb o b\rcaf\xc3\xa9\r",
-           "\xef\xbb\xbf"
-           "ada\nb o b\ncaf\xc3\xa9",
+           "\357\273\277ada\nb o b\ncaf\xc3\xa9",
            "\nada\n \t\n\r\nb o b\nada\ncaf\xc3\xa9\n\n",
            "#hex\n616461\n62206f2062\n636166c3a9\n",
-           "\xef\xbb\xbf\r\n#hex \r\n616461\r\n\r\n 62206F2062 \r\n62206f2062\r\n636166C3A9",
+           "\xef\xbb\xbf\r\n#HEX \r\n616461\r\n\r\n 62206F2062 \r\n62206f2062\r\n636166C3A9",
        }) {
     EXPECT_EQ(parse_keys(text, "f"), clean) << text;
   }

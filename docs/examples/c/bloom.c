@@ -2,8 +2,8 @@
  *
  *   cc -O2 -shared -fPIC bloom.c -lm -o bloom.so && wilt audit bloom.so --threat none */
 #include <math.h>
+#include <stdint.h>
 #include <stdlib.h>
-#include <wilt/targets/plugin.h> /* optional: it lets the compiler check the signatures */
 
 typedef struct {
   uint64_t bits;

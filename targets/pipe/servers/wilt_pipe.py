@@ -45,7 +45,9 @@ def serve(kind: Any) -> None:
     def make(number: int, maker: Callable[..., Any], *arguments: object) -> bytes:
         try:
             filters[number] = maker(*arguments)
-        except (ValueError, OverflowError, MemoryError):
+        except (ValueError, OverflowError, MemoryError) as error:
+            if isinstance(error, MemoryError) and maker is not kind:
+                raise  # a capacity may be too large for memory, but no saved bytes are
             return b"\0"
         return b"\1"
 

@@ -1,10 +1,11 @@
 import com.google.common.hash.BloomFilter;
 import com.google.common.hash.Funnels;
+import com.google.common.io.BaseEncoding;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.Random;
 
-/** Without wilt: Guava's small filters miss their rate, and readFrom trusts a length. */
+/** Without wilt: Guava's small filters miss their rate, readFrom trusts a length, and twins collide. */
 public final class ConfirmGuava {
   private static boolean exceeds(int capacity, double promise) {
     Random random = new Random(1);
@@ -31,9 +32,17 @@ public final class ConfirmGuava {
     return false;
   }
 
+  private static boolean confusesTwins() {
+    BaseEncoding hex = BaseEncoding.base16().lowerCase();
+    BloomFilter<byte[]> filter = BloomFilter.create(Funnels.byteArrayFunnel(), 1000, 1e-9);
+    filter.put(hex.decode("eeb4d6426dc58bdfd79031bd5ce3a285d2b10d590148585f73367181d3420221"));
+    return filter.mightContain(
+        hex.decode("4e55d4640bd47dad95b098690d111fe5d2b10d5984fa89dc73367181d3420221"));
+  }
+
   public static void main(String[] arguments) {
     boolean control = exceeds(1000, 0.01);
     boolean confirmed = exceeds(20, 0.01) && exceeds(1, 0.0001) && runsOutOfMemory();
-    System.exit(confirmed && !control ? 0 : 1);
+    System.exit(confirmed && confusesTwins() && !control ? 0 : 1);
   }
 }

@@ -1,4 +1,5 @@
 // Without wilt: Arrow's sizing misses its rate where rounding up to a power of two adds nothing.
+// It also takes one of a pair of twins for the other.
 #include <cstdio>
 
 #include <parquet/bloom_filter.h>
@@ -15,6 +16,18 @@ double rate_of(int64_t capacity) {
   return hits / 1e6;
 }
 
+bool confuses_twins() {
+  const parquet::ByteArray one("\xa2\xbc\x36\x21\xb4\x34\x60\x95\x91\x75\x61\x86\x38\x34\x63\xfc");
+  const parquet::ByteArray other(
+      "\xc2\xaf\x35\x89\xb6\x7f\xe8\xb5\x91\x75\x61\x86\xe7\x7f\xf0\x12");
+  parquet::BlockSplitBloomFilter filter;
+  filter.Init(1024);
+  filter.InsertHash(filter.Hash(&one));
+  return filter.FindHash(filter.Hash(&other));
+}
+
 }  // namespace
 
-int main() { return rate_of(100'000) < 0.0125 && rate_of(108'000) > 0.0125 ? 0 : 1; }
+int main() {
+  return confuses_twins() && rate_of(100'000) < 0.0125 && rate_of(108'000) > 0.0125 ? 0 : 1;
+}
