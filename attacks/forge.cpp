@@ -57,7 +57,7 @@ Plan forge(Attacker& attacker) {
   }
   skip_unless(
       !plan.queries.empty(),
-      "the search found no false positive: they are too rare, or the keys of this shape too few");
+      "false positives are too rare to find by search, or the keys of this shape are too few");
   if (plan.queries.size() < wanted) {
     plan.notes.push_back(fmt::format("The search ended with {} of the {} keys wanted.",
                                      grouped(plan.queries.size()), grouped(wanted)));

@@ -138,8 +138,9 @@ Plan frame(Attacker& attacker) {
   }
   climb(Rung::answers, &Framing::test_groups);
 
-  skip_unless(most > 0,
-              "no keys within --budget were found that make a victim answer yes by themselves");
+  skip_unless(
+      most > 0,
+      "no keys within --budget were found that make a victim answer yes whatever else is stored");
   plan.inserted = framing.keys();
   plan.ceiling = 1;
   if (framing.left() > 0) {

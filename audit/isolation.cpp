@@ -50,7 +50,7 @@ class SharedWatch {
 class StallTimer {
  public:
   // The longest stall, less what the size of its request excuses.
-  double look(const Watch& watch, const Process& process) {
+  double look(const Watch& watch, const Process& process, double leniency) {
     const double now = seconds_now() - process.seconds_kept_waiting();
     const double passed = std::clamp(now - last_look_, -5 * kTick, 5 * kTick);
     last_look_ = now;
@@ -60,7 +60,7 @@ class StallTimer {
       const bool in_call = call.function != 0 || !watch.opened;
       stalled_[i] = in_call && call.count == counts_[i] ? stalled_[i] + passed : 0;
       counts_[i] = call.count;
-      longest = std::max(longest, stalled_[i] - call.extra_seconds);
+      longest = std::max(longest, stalled_[i] - leniency * call.extra_seconds);
     }
     return longest;
   }
@@ -161,7 +161,7 @@ Reply Isolation::run_once(const Request& request) {
     if (process.output_size() > kMostOutput)
       return finding("wrote over 16 MiB of output", watch, process);
 
-    const double waited = stalls.look(watch, process);
+    const double waited = stalls.look(watch, process, has_hung_ ? 0.1 : 1);
     if (waited > patience(request, watch, has_hung_)) {
       has_hung_ = true;
       return finding(fmt::format("made no progress for {:.0f} s", waited), watch, process);

@@ -34,8 +34,8 @@ constexpr const char* kFunctionNames[] = {"",     "create", "destroy", "insert",
 
 // A call on a whole filter may take this long for each key of its capacity.
 constexpr double kSecondsPerCapacity = 5e-6;
-// A call on many keys may take this many times what keys have taken before.
-constexpr double kSlowdownAllowed = 20;
+// A call on many keys may take this many times what keys have taken before, or at first this.
+constexpr double kSlowdownAllowed = 20, kSecondsPerKeyAtFirst = 3e-3;
 
 // A slot of the watch, which a thread keeps until it ends.
 class Slot {
@@ -61,7 +61,7 @@ struct Watcher {
   Watch& watch;
   Traits traits;
   double deadline;
-  std::atomic<double> seconds_per_key = 1e-3;  // until a batch has been timed
+  std::atomic<double> seconds_per_key = 0;  // 0 until a batch has been timed
 
   void check_time() const {
     if (seconds_now() <= deadline) return;
@@ -161,15 +161,15 @@ class WatchedInstance final : public ForwardingInstance {
 
   template <class Call>
   void batch(Function function, Keys keys, const Call& call) {
-    const During during(watcher_, function,
-                        kSlowdownAllowed * watcher_.seconds_per_key * keys.size(), keys.size());
+    const double seen = watcher_.seconds_per_key;
+    const double allowed = seen > 0 ? kSlowdownAllowed * seen : kSecondsPerKeyAtFirst;
+    const During during(watcher_, function, allowed * keys.size(), keys.size());
     if (keys.size() < 100) return call();
     watcher_.check_time();
     const double start = seconds_now();
     call();
     // Follows a slowdown at once, and a recovery gradually.
-    watcher_.seconds_per_key =
-        std::max((seconds_now() - start) / keys.size(), watcher_.seconds_per_key * 0.9);
+    watcher_.seconds_per_key = std::max((seconds_now() - start) / keys.size(), seen * 0.9);
   }
 
   Watcher& watcher_;

@@ -69,9 +69,16 @@ class KernelsOf {
 
   static void contains_batch(const View& view, const Hasher& hasher, const Keys& keys,
                              uint8_t* answers) {
-    const auto answer = [answers](const Layout& layout, Spot spot, const uint64_t& hash, size_t i)
-                            HWY_ATTR { answers[i] = layout.contains(spot, hash); };
-    if (view.shape.array_bits() / 8 > kNearBytes) return stream(view, hasher, keys, answer);
+    if (view.shape.array_bits() / 8 <= kNearBytes)
+      return contains_near(view, hasher, keys, answers);
+    stream(view, hasher, keys,
+           [answers](const Layout& layout, Spot spot, const uint64_t& hash, size_t i)
+               HWY_ATTR { answers[i] = layout.contains(spot, hash); });
+  }
+
+  // Inlined beside stream(), this loop loses registers to it.
+  static HWY_NOINLINE void contains_near(const View& view, const Hasher& hasher, const Keys& keys,
+                                         uint8_t* answers) {
     const Layout layout(view);
     alignas(64) uint64_t hashes[kRing];
     for (size_t first = 0; first < keys.size(); first += kRing) {
@@ -80,7 +87,7 @@ class KernelsOf {
       const size_t count = step.size();
 #pragma GCC unroll 4
       for (size_t i = 0; i < count; ++i)
-        answer(layout, layout.find(hashes[i]), hashes[i], first + i);
+        answers[first + i] = layout.contains(layout.find(hashes[i]), hashes[i]);
     }
   }
 
@@ -106,7 +113,7 @@ class KernelsOf {
       const size_t fresh = next.size(), in = found % kRing, out = served % kRing;
       const size_t due = found - served >= lag || fresh == 0 ? std::min(step, found - served) : 0;
       if (fresh > 0) hasher(next, hashes + in);
-      prefetch_keys(keys, found + 4 * lag, step);
+      if (cached) prefetch_keys(keys, found + 4 * lag, step);
       const auto fetch = [&](size_t i) HWY_ATTR {
         layout.prefetch(spots[in + i] = layout.find(hashes[in + i]));
       };

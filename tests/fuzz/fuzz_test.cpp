@@ -1,4 +1,4 @@
-// The corpora and the decoder, in any build; and campaigns, where there is a fuzzer to run them.
+// The decoder, in any build; and campaigns, where there is a fuzzer to run them.
 #include <gtest/gtest.h>
 
 #include "wilt/fuzz/campaign/job.h"
@@ -16,23 +16,6 @@ namespace {
 namespace fs = std::filesystem;
 
 bool has(const std::string& text, std::string_view part) { return text.find(part) != Key::npos; }
-
-TEST(Corpus, EveryInputPasses) {
-  for (const auto& [name, fuzzer] : own_fuzzers()) {
-    size_t inputs = 0;
-    for (const fs::path& input : fs::directory_iterator(fs::path(WILT_CORPUS) / name)) {
-      try {
-        fuzzer.run(read_file(input, 1 << 20));
-      } catch (const Skip&) {
-        continue;
-      } catch (const Violation& breach) {
-        ADD_FAILURE() << input << ": " << breach.what();
-      }
-      ++inputs;
-    }
-    EXPECT_GT(inputs, 0) << name;
-  }
-}
 
 TEST(Decoder, ReachesTheEdgesInBoundedWork) {
   Random random(1);

@@ -18,6 +18,15 @@ if ninja -C filter-only -t commands | grep -E 'wilt_(targets|audit)|murmurhash';
   fail "the filter alone needs more than its own dependencies"
 fi
 
+# While g++ has the libraries built, it also replays the fuzz corpora.
+cat >>examples/CMakeLists.txt <<'END'
+find_package(OpenSSL REQUIRED)
+find_package(hwy REQUIRED)
+add_executable(corpora ${wilt_SOURCE_DIR}/tests/fuzz/corpus_test.cpp)
+target_compile_definitions(corpora PRIVATE WILT_CORPUS="${wilt_SOURCE_DIR}/fuzz/corpus")
+target_link_libraries(corpora PRIVATE wilt_own_fuzzers GTest::gtest_main)
+add_test(NAME corpora COMMAND corpora)
+END
 cmake -S examples -B built -DWILT_GIT="$url" -DWILT_WERROR=ON
 cmake --build built --parallel "$(nproc)" -- -k 0
 ctest --test-dir built --output-on-failure --no-tests=error
