@@ -67,8 +67,9 @@ class QuickCount {
     asm("" : "+m"(salts));  // or clang undoes that
     const std::span<const uint64_t> hashes = hashes_;
     const size_t pairs = std::min<size_t>(8, pairs_ - 8 * kWord);
+    const size_t keys = hashes.size();
 #pragma GCC unroll 2
-    for (size_t i = 0; i < hashes.size(); ++i, end += pairs) {
+    for (size_t i = 0; i < keys; ++i, end += pairs) {
       const auto word = hn::Set(d32, slot_word(hashes[i] * (kWord == 0 ? 1 : factor), 16 * kWord));
       for (const unsigned half : {0, 1}) {
         const auto slots = hn::BitCast(d16, word * hn::Load(d32, salts + 4 * half));
