@@ -16,7 +16,7 @@ include(cmake/Library.cmake)
 
 add_subdirectory(core)
 if(NOT WILT_CORE_ONLY)
-  foreach(folder targets properties attacks audit fuzz cli)
+  foreach(folder base targets checking properties attacks audit fuzz reports cli)
     add_subdirectory(${folder})
   endforeach()
 endif()

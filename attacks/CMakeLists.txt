@@ -1,2 +1,2 @@
-wilt_library(attacks *.cpp)
-target_link_libraries(wilt_attacks PUBLIC wilt::targets)
+wilt_library(attacks)
+target_link_libraries(wilt_attacks PUBLIC wilt::checking)

@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "wilt/attacks/candidates.h"
-#include "wilt/targets/layout/locator.h"
-#include "wilt/targets/support/filling.h"
+#include "wilt/checking/layout/locator.h"
+#include "wilt/checking/sample_filter.h"
 
 namespace wilt {
 

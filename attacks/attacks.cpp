@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "wilt/targets/support/text.h"
+#include "wilt/base/text.h"
 
 namespace wilt {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "wilt/targets/support/errors.h"
+#include "wilt/base/errors.h"
 
 namespace wilt {
 namespace {

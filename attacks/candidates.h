@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "wilt/targets/support/random.h"
+#include "wilt/base/random.h"
 #include "wilt/targets/target.h"
 
 namespace wilt {

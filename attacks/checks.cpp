@@ -6,7 +6,7 @@
 
 #include "wilt/attacks/harness.h"
 #include "wilt/attacks/seeding.h"
-#include "wilt/targets/support/text.h"
+#include "wilt/base/text.h"
 
 namespace wilt {
 namespace {

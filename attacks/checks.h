@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "wilt/targets/support/check.h"
+#include "wilt/checking/check.h"
 
 namespace wilt {
 

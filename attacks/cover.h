@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "wilt/targets/layout/bit_set.h"
-#include "wilt/targets/support/random.h"
+#include "wilt/base/random.h"
+#include "wilt/checking/layout/bit_set.h"
 
 namespace wilt {
 

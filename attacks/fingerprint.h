@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "wilt/targets/support/filling.h"
+#include "wilt/checking/sample_filter.h"
 
 namespace wilt {
 

@@ -5,7 +5,7 @@
 #include "wilt/attacks/attacks.h"
 #include "wilt/attacks/search.h"
 #include "wilt/attacks/stencil.h"
-#include "wilt/targets/support/text.h"
+#include "wilt/base/text.h"
 
 namespace wilt {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "wilt/attacks/attacks.h"
 #include "wilt/attacks/search.h"
-#include "wilt/targets/support/key_set.h"
-#include "wilt/targets/support/text.h"
+#include "wilt/base/text.h"
+#include "wilt/checking/keys/key_set.h"
 
 namespace wilt {
 namespace {

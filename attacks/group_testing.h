@@ -8,7 +8,7 @@
 #include <optional>
 
 #include "wilt/attacks/attacker.h"
-#include "wilt/targets/support/key_set.h"
+#include "wilt/checking/keys/key_set.h"
 
 namespace wilt {
 

@@ -6,7 +6,7 @@
 #include <set>
 #include <utility>
 
-#include "wilt/targets/support/key_set.h"
+#include "wilt/checking/keys/key_set.h"
 
 namespace wilt {
 namespace {

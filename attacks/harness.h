@@ -3,7 +3,7 @@
 #pragma once
 
 #include "wilt/attacks/attacks.h"
-#include "wilt/targets/support/rate_test.h"
+#include "wilt/checking/statistics/sequential.h"
 
 namespace wilt {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "wilt/core/parallel.h"
+#include "wilt/core/detail/parallel.h"
 
 namespace wilt {
 namespace {

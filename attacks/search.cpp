@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "wilt/core/parallel.h"
+#include "wilt/core/detail/parallel.h"
 
 namespace wilt {
 namespace {

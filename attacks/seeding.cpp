@@ -6,7 +6,7 @@
 #include <set>
 
 #include "wilt/attacks/harness.h"
-#include "wilt/targets/support/text.h"
+#include "wilt/base/text.h"
 
 namespace wilt {
 namespace {

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "wilt/attacks/attacks.h"
-#include "wilt/targets/inverses/rounds.h"
+#include "wilt/targets/builtin/inverses/rounds.h"
 
 namespace wilt {
 namespace {

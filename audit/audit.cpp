@@ -5,11 +5,11 @@
 
 #include <fmt/format.h>
 
-#include "wilt/audit/isolation.h"
-#include "wilt/core/parallel.h"
-#include "wilt/targets/support/clock.h"
-#include "wilt/targets/support/key_file.h"
-#include "wilt/targets/support/text.h"
+#include "wilt/audit/isolation/runner.h"
+#include "wilt/base/clock.h"
+#include "wilt/base/text.h"
+#include "wilt/checking/keys/key_file.h"
+#include "wilt/core/detail/parallel.h"
 
 namespace wilt {
 namespace {

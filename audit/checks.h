@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "wilt/targets/support/check.h"
+#include "wilt/checking/check.h"
 
 namespace wilt {
 

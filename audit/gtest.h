@@ -13,11 +13,11 @@
 #include <gtest/gtest.h>
 
 #include "wilt/audit/audit.h"
-#include "wilt/audit/child.h"
-#include "wilt/audit/reports/reports.h"
+#include "wilt/audit/isolation/check_process.h"
+#include "wilt/base/text.h"
+#include "wilt/reports/reports.h"
 #include "wilt/targets/adapter.h"
-#include "wilt/targets/plugin_target.h"
-#include "wilt/targets/support/text.h"
+#include "wilt/targets/plugin/plugin_target.h"
 
 namespace wilt {
 

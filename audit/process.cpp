@@ -13,7 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "wilt/targets/support/errors.h"
+#include "wilt/base/errors.h"
 
 namespace wilt {
 namespace {

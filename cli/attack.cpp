@@ -1,18 +1,19 @@
 // wilt attack: what chosen keys do to a filter, beside the control with a secret seed.
+#include "wilt/reports/attack.h"
+
 #include <algorithm>
 #include <memory>
 
 #include <nlohmann/json.hpp>
 
-#include "wilt/attacks/report.h"
 #include "wilt/audit/process.h"
-#include "wilt/audit/reports/html.h"
+#include "wilt/base/files.h"
+#include "wilt/base/text.h"
+#include "wilt/checking/keys/key_file.h"
+#include "wilt/checking/statistics/ideal_filter.h"
 #include "wilt/cli/command.h"
-#include "wilt/properties/ideal.h"
+#include "wilt/reports/html.h"
 #include "wilt/targets/catalog.h"
-#include "wilt/targets/support/files.h"
-#include "wilt/targets/support/key_file.h"
-#include "wilt/targets/support/text.h"
 
 namespace wilt {
 namespace {

@@ -8,10 +8,10 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "wilt/audit/reports/reports.h"
+#include "wilt/base/files.h"
 #include "wilt/cli/command.h"
+#include "wilt/reports/reports.h"
 #include "wilt/targets/catalog.h"
-#include "wilt/targets/support/files.h"
 
 namespace wilt {
 namespace {

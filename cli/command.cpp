@@ -8,9 +8,9 @@
 
 #include <unistd.h>
 
-#include "wilt/targets/support/errors.h"
-#include "wilt/targets/support/files.h"
-#include "wilt/targets/support/text.h"
+#include "wilt/base/errors.h"
+#include "wilt/base/files.h"
+#include "wilt/base/text.h"
 
 namespace wilt {
 namespace {

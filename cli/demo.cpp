@@ -1,11 +1,11 @@
 // wilt demo: the story of chosen keys in one screen, from live measurements.
 #include <memory>
 
-#include "wilt/attacks/report.h"
+#include "wilt/base/files.h"
+#include "wilt/base/text.h"
 #include "wilt/cli/command.h"
+#include "wilt/reports/attack.h"
 #include "wilt/targets/catalog.h"
-#include "wilt/targets/support/files.h"
-#include "wilt/targets/support/text.h"
 
 namespace wilt {
 namespace {

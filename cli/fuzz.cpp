@@ -6,12 +6,12 @@
 #include <nlohmann/json.hpp>
 #include <unistd.h>
 
+#include "wilt/base/errors.h"
+#include "wilt/base/files.h"
+#include "wilt/base/text.h"
 #include "wilt/cli/command.h"
-#include "wilt/core/parallel.h"
+#include "wilt/core/detail/parallel.h"
 #include "wilt/fuzz/campaign/campaign.h"
-#include "wilt/targets/support/errors.h"
-#include "wilt/targets/support/files.h"
-#include "wilt/targets/support/text.h"
 
 namespace wilt {
 namespace {

@@ -5,10 +5,10 @@
 #include <nlohmann/json.hpp>
 
 #include "wilt/audit/checks.h"
+#include "wilt/base/files.h"
 #include "wilt/cli/command.h"
-#include "wilt/targets/core_target.h"
+#include "wilt/targets/builtin/core_target.h"
 #include "wilt/targets/libraries/libraries.h"
-#include "wilt/targets/support/files.h"
 #include "wilt/targets/zoo/zoo.h"
 
 namespace wilt {

@@ -5,11 +5,11 @@
 
 #include <CLI/CLI.hpp>
 
-#include "wilt/audit/child.h"
+#include "wilt/audit/isolation/check_process.h"
+#include "wilt/base/errors.h"
+#include "wilt/base/text.h"
 #include "wilt/cli/command.h"
 #include "wilt/targets/catalog.h"
-#include "wilt/targets/support/errors.h"
-#include "wilt/targets/support/text.h"
 
 namespace wilt {
 namespace {

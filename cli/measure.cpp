@@ -1,19 +1,19 @@
 // wilt measure: what core designs do on random keys, beside what was computed for them.
-#include "wilt/properties/measure.h"
+#include "wilt/checking/measure.h"
 
 #include <algorithm>
 #include <memory>
 
 #include <nlohmann/json.hpp>
 
-#include "wilt/audit/reports/plot.h"
+#include "wilt/base/errors.h"
+#include "wilt/base/files.h"
+#include "wilt/base/text.h"
 #include "wilt/cli/command.h"
 #include "wilt/core/designs/design.h"
 #include "wilt/core/sizing.h"
-#include "wilt/targets/core_target.h"
-#include "wilt/targets/support/errors.h"
-#include "wilt/targets/support/files.h"
-#include "wilt/targets/support/text.h"
+#include "wilt/reports/plot.h"
+#include "wilt/targets/builtin/core_target.h"
 
 namespace wilt {
 namespace {

@@ -12,13 +12,18 @@ set(WILT_BIN_DIR ${PROJECT_BINARY_DIR}/bin)
 set(WILT_PARTS_DIR ${PROJECT_BINARY_DIR}/lib/wilt)
 set(WILT_INCLUDE_DIR ${PROJECT_BINARY_DIR}/include)
 file(MAKE_DIRECTORY ${WILT_INCLUDE_DIR}/wilt)
-foreach(folder core targets properties attacks fuzz audit cli tests)
+foreach(folder core base targets checking properties attacks fuzz audit reports cli tests)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${WILT_INCLUDE_DIR}/wilt/${folder} SYMBOLIC)
 endforeach()
 
-# wilt_library(NAME GLOB...) makes wilt::NAME from the files that match.
+# wilt_library(NAME [GLOB...]) makes wilt::NAME from the files that match, or else from every
+# source file in and below the current folder.
 function(wilt_library name)
-  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  if(ARGN)
+    file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  else()
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  endif()
   add_library(wilt_${name} STATIC ${sources})
   add_library(wilt::${name} ALIAS wilt_${name})
   set_target_properties(wilt_${name} PROPERTIES EXPORT_NAME ${name})

@@ -16,7 +16,7 @@ if(TARGET wilt)
   install(TARGETS wilt EXPORT wiltTargets DESTINATION bin)
 endif()
 
-foreach(folder core targets properties attacks audit fuzz)
+foreach(folder core base targets checking properties attacks audit fuzz campaign reports)
   if(TARGET wilt_${folder})
     install(TARGETS wilt_${folder} EXPORT wiltTargets DESTINATION lib)
     file(GLOB_RECURSE headers RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/${folder}/*.h)

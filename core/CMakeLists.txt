@@ -1,7 +1,7 @@
 find_package(hwy REQUIRED)
 find_package(Threads REQUIRED)
 
-wilt_library(core *.cpp hashes/*.cpp designs/*.cpp)
+wilt_library(core)
 target_link_libraries(wilt_core PRIVATE hwy::hwy Threads::Threads)
 
 # The kernels keep vectors in arrays, which SVE forbids, and need 128 bits in the portable target.

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 
-#include "wilt/core/words.h"
+#include "wilt/core/detail/words.h"
 
 namespace wilt {
 

@@ -53,10 +53,10 @@ endif()
 # their plain twins in the libraries, which supply the rest.
 get_target_property(core wilt_core SOURCES)
 list(TRANSFORM core PREPEND ${PROJECT_SOURCE_DIR}/core/ REGEX "^[^/]")
-file(GLOB twins CONFIGURE_DEPENDS ../targets/catalog.cpp ../targets/support/key_file.cpp
-     ../targets/support/text.cpp ../targets/pipe/connection.cpp ../targets/pipe/pipe_*.cpp
+file(GLOB twins CONFIGURE_DEPENDS ../targets/catalog.cpp ../checking/keys/key_file.cpp
+     ../base/text.cpp ../targets/pipe/connection.cpp ../targets/pipe/pipe_*.cpp
      ../targets/zoo/crash_bugs.cpp ../targets/zoo/lost_key_bugs.cpp ../targets/zoo/sound_filters.cpp
-     ../properties/model.cpp)
+     ../properties/model/model.cpp)
 add_executable(wilt_fuzzer main.cpp decode.cpp ${core} ${twins})
 target_link_libraries(wilt_fuzzer PRIVATE wilt_own_fuzzers ${sanitize},fuzzer)
 target_compile_options(wilt_fuzzer PRIVATE ${sanitize} -fno-sanitize-recover=all -fno-sanitize=vptr
@@ -65,7 +65,7 @@ set_property(SOURCE ${core} PROPERTY COMPILE_DEFINITIONS
              $<TARGET_PROPERTY:wilt_core,COMPILE_DEFINITIONS> ${inline_at_will})
 
 # Comparisons of hashes and loop counters give libFuzzer nothing, and tracing them is most of the cost.
-set(untraced ${core} ${own} ${PROJECT_SOURCE_DIR}/properties/model.cpp)
+set(untraced ${core} ${own} ${PROJECT_SOURCE_DIR}/properties/model/model.cpp)
 list(FILTER untraced EXCLUDE REGEX "/(format|shape|batches).cpp$")
 set_property(SOURCE ${untraced} PROPERTY COMPILE_OPTIONS -fno-sanitize-coverage=trace-cmp)
 

@@ -5,10 +5,10 @@
 
 #include <unistd.h>
 
-#include "wilt/properties/guarded.h"
-#include "wilt/properties/script.h"
+#include "wilt/base/errors.h"
+#include "wilt/properties/model/guard_pages.h"
+#include "wilt/properties/model/script.h"
 #include "wilt/targets/forwarding.h"
-#include "wilt/targets/support/errors.h"
 
 namespace wilt {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "wilt/properties/generators.h"
+#include "wilt/properties/model/generators.h"
 
 namespace wilt {
 namespace {

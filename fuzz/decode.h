@@ -2,7 +2,7 @@
 #pragma once
 
 #include "wilt/fuzz/input.h"
-#include "wilt/properties/script.h"
+#include "wilt/properties/model/script.h"
 
 namespace wilt {
 

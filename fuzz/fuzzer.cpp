@@ -2,9 +2,9 @@
 
 #include <cstdlib>
 
+#include "wilt/base/errors.h"
+#include "wilt/base/text.h"
 #include "wilt/fuzz/markers.h"
-#include "wilt/targets/support/errors.h"
-#include "wilt/targets/support/text.h"
 
 namespace wilt {
 

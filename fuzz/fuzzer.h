@@ -11,9 +11,9 @@
 #include <memory>
 #include <string>
 
+#include "wilt/base/random.h"
 #include "wilt/targets/adapter.h"
-#include "wilt/targets/plugin_target.h"
-#include "wilt/targets/support/random.h"
+#include "wilt/targets/plugin/plugin_target.h"
 
 extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t most);
 

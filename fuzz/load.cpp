@@ -1,10 +1,10 @@
 // Loads arbitrary bytes, and uses the filter if they are accepted. It may answer anything, but must
 // return, stay within the bytes, and take little memory. Valid bytes must be accepted.
+#include "wilt/base/errors.h"
+#include "wilt/base/text.h"
 #include "wilt/fuzz/bounded.h"
 #include "wilt/fuzz/fuzzer.h"
-#include "wilt/properties/model.h"
-#include "wilt/targets/support/errors.h"
-#include "wilt/targets/support/text.h"
+#include "wilt/properties/model/model.h"
 
 namespace wilt {
 namespace {

@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
+#include "wilt/base/text.h"
 #include "wilt/fuzz/markers.h"
 #include "wilt/fuzz/own/own.h"
-#include "wilt/targets/support/text.h"
 
 namespace wilt {
 namespace {

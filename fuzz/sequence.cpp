@@ -7,7 +7,7 @@
 #include "wilt/fuzz/decode.h"
 #include "wilt/fuzz/fuzzer.h"
 #include "wilt/fuzz/markers.h"
-#include "wilt/properties/model.h"
+#include "wilt/properties/model/model.h"
 
 namespace wilt {
 namespace {

@@ -1,4 +1,4 @@
 find_package(rapidcheck CONFIG REQUIRED)
 
-wilt_library(properties *.cpp)
-target_link_libraries(wilt_properties PUBLIC wilt::targets PRIVATE rapidcheck)
+wilt_library(properties)
+target_link_libraries(wilt_properties PUBLIC wilt::checking PRIVATE rapidcheck)

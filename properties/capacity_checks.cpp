@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "wilt/base/text.h"
+#include "wilt/checking/rates.h"
 #include "wilt/properties/checks.h"
-#include "wilt/properties/filled.h"
-#include "wilt/targets/support/text.h"
 
 namespace wilt {
 namespace {

@@ -4,14 +4,14 @@
 #include <cmath>
 #include <csignal>
 
+#include "wilt/base/process/memory.h"
+#include "wilt/base/text.h"
+#include "wilt/checking/rates.h"
+#include "wilt/checking/statistics/ideal_filter.h"
 #include "wilt/properties/checks.h"
-#include "wilt/properties/filled.h"
-#include "wilt/properties/generators.h"
-#include "wilt/properties/guarded.h"
-#include "wilt/properties/ideal.h"
-#include "wilt/properties/memory.h"
-#include "wilt/properties/shrinking.h"
-#include "wilt/targets/support/text.h"
+#include "wilt/properties/model/generators.h"
+#include "wilt/properties/model/guard_pages.h"
+#include "wilt/properties/model/shrinking.h"
 
 namespace wilt {
 namespace {

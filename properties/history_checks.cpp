@@ -1,6 +1,6 @@
 // The promised rate on filters that have been through more than one filling.
+#include "wilt/checking/rates.h"
 #include "wilt/properties/checks.h"
-#include "wilt/properties/filled.h"
 
 namespace wilt {
 namespace {

@@ -6,11 +6,11 @@
 #include <algorithm>
 #include <numeric>
 
+#include "wilt/base/text.h"
+#include "wilt/checking/keys/key_set.h"
+#include "wilt/checking/rates.h"
 #include "wilt/properties/checks.h"
-#include "wilt/properties/filled.h"
 #include "wilt/properties/near_misses.h"
-#include "wilt/targets/support/key_set.h"
-#include "wilt/targets/support/text.h"
 
 namespace wilt {
 namespace {

@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "wilt/base/text.h"
+#include "wilt/checking/rates.h"
+#include "wilt/checking/statistics/ideal_filter.h"
 #include "wilt/properties/checks.h"
-#include "wilt/properties/filled.h"
-#include "wilt/properties/ideal.h"
-#include "wilt/targets/support/text.h"
 
 namespace wilt {
 namespace {

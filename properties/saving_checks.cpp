@@ -3,12 +3,12 @@
 #include <cstdlib>
 #include <thread>
 
+#include "wilt/base/process/memory.h"
+#include "wilt/base/text.h"
+#include "wilt/checking/rates.h"
 #include "wilt/properties/checks.h"
-#include "wilt/properties/filled.h"
-#include "wilt/properties/guarded.h"
-#include "wilt/properties/memory.h"
-#include "wilt/properties/model.h"
-#include "wilt/targets/support/text.h"
+#include "wilt/properties/model/guard_pages.h"
+#include "wilt/properties/model/model.h"
 
 namespace wilt {
 namespace {

@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "wilt/checking/sample_filter.h"
 #include "wilt/properties/checks.h"
-#include "wilt/properties/generators.h"
-#include "wilt/properties/shrinking.h"
-#include "wilt/targets/support/filling.h"
+#include "wilt/properties/model/generators.h"
+#include "wilt/properties/model/shrinking.h"
 
 namespace wilt {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
+#include "wilt/base/text.h"
+#include "wilt/checking/rates.h"
 #include "wilt/properties/checks.h"
-#include "wilt/properties/filled.h"
-#include "wilt/targets/support/text.h"
 
 namespace wilt {
 namespace {

@@ -4,10 +4,10 @@
 
 #include <sched.h>
 
-#include "wilt/core/parallel.h"
+#include "wilt/base/text.h"
+#include "wilt/checking/rates.h"
+#include "wilt/core/detail/parallel.h"
 #include "wilt/properties/checks.h"
-#include "wilt/properties/filled.h"
-#include "wilt/targets/support/text.h"
 
 namespace wilt {
 namespace {

@@ -1,10 +1,10 @@
 // The user's own keys (--keys) and setting (--capacity, --rate).
 #include <algorithm>
 
+#include "wilt/base/text.h"
+#include "wilt/checking/keys/key_set.h"
+#include "wilt/checking/rates.h"
 #include "wilt/properties/checks.h"
-#include "wilt/properties/filled.h"
-#include "wilt/targets/support/key_set.h"
-#include "wilt/targets/support/text.h"
 
 namespace wilt {
 namespace {

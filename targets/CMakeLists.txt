@@ -1,8 +1,8 @@
-find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 
-wilt_library(targets *.cpp support/*.cpp layout/*.cpp inverses/*.cpp pipe/*.cpp zoo/*.cpp
+wilt_library(targets *.cpp builtin/*.cpp builtin/inverses/*.cpp pipe/*.cpp plugin/*.cpp zoo/*.cpp
              libraries/libraries.cpp)
-target_link_libraries(wilt_targets PUBLIC wilt::core fmt::fmt Threads::Threads ${CMAKE_DL_LIBS} murmurhash)
+target_link_libraries(wilt_targets
+  PUBLIC wilt::core wilt::base Threads::Threads ${CMAKE_DL_LIBS} murmurhash)
 
 add_subdirectory(libraries)

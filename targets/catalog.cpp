@@ -4,10 +4,10 @@
 
 #include <fmt/format.h>
 
+#include "wilt/base/errors.h"
 #include "wilt/targets/libraries/libraries.h"
 #include "wilt/targets/pipe/pipe_target.h"
-#include "wilt/targets/plugin_target.h"
-#include "wilt/targets/support/errors.h"
+#include "wilt/targets/plugin/plugin_target.h"
 #include "wilt/targets/zoo/zoo.h"
 
 namespace wilt {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "wilt/targets/core_target.h"
+#include "wilt/targets/builtin/core_target.h"
 #include "wilt/targets/target.h"
 
 namespace wilt {

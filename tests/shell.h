@@ -8,8 +8,8 @@
 #include <gtest/gtest.h>
 #include <sys/wait.h>
 
-#include "wilt/targets/support/files.h"
-#include "wilt/targets/support/text.h"
+#include "wilt/base/files.h"
+#include "wilt/base/text.h"
 
 namespace wilt {
 

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "wilt/core/designs/balanced.h"
-#include "wilt/core/parallel.h"
+#include "wilt/core/detail/parallel.h"
 
 namespace wilt {
 namespace {

@@ -7,10 +7,10 @@
 #include <list>
 #include <thread>
 
+#include "wilt/base/errors.h"
+#include "wilt/base/files.h"
+#include "wilt/base/random.h"
 #include "wilt/fuzz/markers.h"
-#include "wilt/targets/support/errors.h"
-#include "wilt/targets/support/files.h"
-#include "wilt/targets/support/random.h"
 
 namespace wilt {
 namespace {

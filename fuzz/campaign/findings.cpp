@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "wilt/targets/support/files.h"
+#include "wilt/base/files.h"
 
 namespace wilt {
 namespace {

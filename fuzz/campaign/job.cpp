@@ -8,11 +8,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "wilt/base/errors.h"
+#include "wilt/base/files.h"
+#include "wilt/base/text.h"
 #include "wilt/fuzz/markers.h"
 #include "wilt/targets/pipe/keeper.h"
-#include "wilt/targets/support/errors.h"
-#include "wilt/targets/support/files.h"
-#include "wilt/targets/support/text.h"
 
 namespace wilt {
 namespace {

@@ -6,9 +6,9 @@
 
 #include <fmt/core.h>
 
+#include "wilt/base/text.h"
 #include "wilt/fuzz/campaign/job.h"
 #include "wilt/fuzz/markers.h"
-#include "wilt/targets/support/text.h"
 
 namespace wilt {
 namespace {

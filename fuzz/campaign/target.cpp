@@ -1,12 +1,12 @@
 // What can be learnt of a target before its campaign, without loading it into this process.
 #include <sstream>
 
+#include "wilt/base/errors.h"
+#include "wilt/base/files.h"
+#include "wilt/base/text.h"
 #include "wilt/fuzz/campaign/campaign.h"
 #include "wilt/fuzz/markers.h"
 #include "wilt/targets/catalog.h"
-#include "wilt/targets/support/errors.h"
-#include "wilt/targets/support/files.h"
-#include "wilt/targets/support/text.h"
 
 namespace wilt {
 namespace {

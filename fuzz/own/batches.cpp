@@ -1,7 +1,7 @@
 // Any shape of any design: batches and single calls, on every vector path, give one filter.
+#include "wilt/base/errors.h"
 #include "wilt/fuzz/own/core_inputs.h"
 #include "wilt/fuzz/own/own.h"
-#include "wilt/targets/support/errors.h"
 
 namespace wilt {
 namespace {

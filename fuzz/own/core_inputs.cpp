@@ -4,10 +4,10 @@
 
 #include <hwy/targets.h>
 
-#include "wilt/properties/script.h"
-#include "wilt/targets/support/errors.h"
-#include "wilt/targets/support/random.h"
-#include "wilt/targets/support/text.h"
+#include "wilt/base/errors.h"
+#include "wilt/base/random.h"
+#include "wilt/base/text.h"
+#include "wilt/properties/model/script.h"
 
 namespace wilt {
 

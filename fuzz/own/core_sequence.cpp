@@ -1,7 +1,7 @@
 // The generic sequence fuzzer on every core design. The first byte picks one.
 #include "wilt/fuzz/input.h"
 #include "wilt/fuzz/own/own.h"
-#include "wilt/targets/core_target.h"
+#include "wilt/targets/builtin/core_target.h"
 
 namespace wilt {
 

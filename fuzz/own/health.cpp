@@ -1,8 +1,8 @@
 // health() on filters of any shape and fill. Only what holds for every seed is asserted, since a
 // fuzzer would find the one run in a million that health() may misjudge.
+#include "wilt/base/errors.h"
 #include "wilt/fuzz/own/core_inputs.h"
 #include "wilt/fuzz/own/own.h"
-#include "wilt/targets/support/errors.h"
 
 namespace wilt {
 namespace {

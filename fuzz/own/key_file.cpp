@@ -1,9 +1,9 @@
 // Key files: any text is refused with an Error, or gives distinct keys that survive rewriting.
-#include "wilt/targets/support/key_file.h"
+#include "wilt/checking/keys/key_file.h"
 
+#include "wilt/base/errors.h"
+#include "wilt/checking/keys/key_set.h"
 #include "wilt/fuzz/own/own.h"
-#include "wilt/targets/support/errors.h"
-#include "wilt/targets/support/key_set.h"
 
 namespace wilt {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <cmath>
 
+#include "wilt/base/errors.h"
 #include "wilt/fuzz/input.h"
 #include "wilt/fuzz/own/own.h"
-#include "wilt/targets/support/errors.h"
 
 namespace wilt {
 namespace {

@@ -1,9 +1,9 @@
 // Target names: any name is refused with an Error, or can be spelt again from its parts. Either way
 // it can be shown on one line.
+#include "wilt/base/errors.h"
+#include "wilt/base/text.h"
 #include "wilt/fuzz/own/own.h"
 #include "wilt/targets/catalog.h"
-#include "wilt/targets/support/errors.h"
-#include "wilt/targets/support/text.h"
 
 namespace wilt {
 namespace {

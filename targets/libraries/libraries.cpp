@@ -5,11 +5,11 @@
 
 #include <dlfcn.h>
 
+#include "wilt/base/errors.h"
+#include "wilt/base/files.h"
+#include "wilt/base/text.h"
 #include "wilt/targets/pipe/pipe_target.h"
-#include "wilt/targets/plugin_target.h"
-#include "wilt/targets/support/errors.h"
-#include "wilt/targets/support/files.h"
-#include "wilt/targets/support/text.h"
+#include "wilt/targets/plugin/plugin_target.h"
 
 namespace wilt {
 namespace {

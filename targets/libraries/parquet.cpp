@@ -9,7 +9,7 @@
 
 #include "wilt/targets/adapter.h"
 #include "wilt/targets/pipe/serve.h"
-#include "wilt/targets/plugin_target.h"
+#include "wilt/targets/plugin/plugin_target.h"
 
 namespace wilt {
 namespace {

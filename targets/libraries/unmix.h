@@ -1,7 +1,7 @@
 // Undoing the steps that simple hashes are made of. A multiplication is undone by inverse_of.
 #pragma once
 
-#include "wilt/core/words.h"
+#include "wilt/core/detail/words.h"
 
 namespace wilt {
 

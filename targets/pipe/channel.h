@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string>
 
-#include "wilt/targets/support/errors.h"
+#include "wilt/base/errors.h"
 
 namespace wilt {
 

@@ -2,8 +2,8 @@
 
 #include <bit>
 
+#include "wilt/base/text.h"
 #include "wilt/core/keys.h"
-#include "wilt/targets/support/text.h"
 
 namespace wilt {
 namespace {

@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "wilt/core/words.h"
+#include "wilt/core/detail/words.h"
 #include "wilt/targets/pipe/channel.h"
 
 namespace wilt {

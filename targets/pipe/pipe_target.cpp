@@ -2,11 +2,11 @@
 
 #include <bit>
 
+#include "wilt/base/files.h"
+#include "wilt/base/text.h"
 #include "wilt/targets/pipe/connection.h"
 #include "wilt/targets/pipe/pipe_instance.h"
 #include "wilt/targets/pipe/server_process.h"
-#include "wilt/targets/support/files.h"
-#include "wilt/targets/support/text.h"
 
 namespace wilt {
 namespace {

@@ -10,9 +10,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "wilt/base/clock.h"
+#include "wilt/base/text.h"
 #include "wilt/targets/pipe/keeper.h"
-#include "wilt/targets/support/clock.h"
-#include "wilt/targets/support/text.h"
 
 namespace wilt {
 namespace {

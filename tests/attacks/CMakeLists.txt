@@ -1,7 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 
 add_library(attack_subjects STATIC stranger.cpp remedies.cpp)
-target_link_libraries(attack_subjects PUBLIC wilt::attacks)
+target_link_libraries(attack_subjects PUBLIC wilt::reports)
 
 wilt_tests(attacks attack_subjects nlohmann_json::nlohmann_json)
 

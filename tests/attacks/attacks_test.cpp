@@ -5,11 +5,11 @@
 #include <gtest/gtest.h>
 
 #include "wilt/attacks/checks.h"
-#include "wilt/attacks/report.h"
+#include "wilt/checking/keys/key_set.h"
 #include "wilt/core/hashes/list.h"
+#include "wilt/reports/attack.h"
+#include "wilt/targets/builtin/inverses/inverses.h"
 #include "wilt/targets/catalog.h"
-#include "wilt/targets/inverses/inverses.h"
-#include "wilt/targets/support/key_set.h"
 #include "wilt/tests/attacks/remedies.h"
 #include "wilt/tests/attacks/stranger.h"
 

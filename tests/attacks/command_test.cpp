@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "wilt/checking/keys/key_file.h"
+#include "wilt/checking/sample_filter.h"
 #include "wilt/targets/catalog.h"
-#include "wilt/targets/support/filling.h"
-#include "wilt/targets/support/key_file.h"
 #include "wilt/tests/shell.h"
 
 namespace wilt {

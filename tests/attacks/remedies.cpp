@@ -1,11 +1,11 @@
 #include "wilt/tests/attacks/remedies.h"
 
+#include "wilt/checking/sample_filter.h"
 #include "wilt/core/designs/balanced.h"
 #include "wilt/core/hashes/siphash.h"
 #include "wilt/core/sizing.h"
-#include "wilt/targets/core_target.h"
+#include "wilt/targets/builtin/core_target.h"
 #include "wilt/targets/forwarding.h"
-#include "wilt/targets/support/filling.h"
 
 namespace wilt {
 namespace {

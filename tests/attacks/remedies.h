@@ -3,8 +3,8 @@
 
 #include <memory>
 
+#include "wilt/base/random.h"
 #include "wilt/core/designs/design.h"
-#include "wilt/targets/support/random.h"
 #include "wilt/targets/target.h"
 
 namespace wilt {

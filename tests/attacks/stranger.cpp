@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "wilt/base/random.h"
 #include "wilt/core/hashes/siphash.h"
-#include "wilt/targets/support/random.h"
 
 namespace wilt {
 namespace {

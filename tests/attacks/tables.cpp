@@ -2,12 +2,12 @@
 #include <algorithm>
 #include <ctime>
 
-#include "wilt/attacks/report.h"
 #include "wilt/attacks/search.h"
+#include "wilt/base/files.h"
+#include "wilt/base/text.h"
 #include "wilt/core/hashes/siphash.h"
+#include "wilt/reports/attack.h"
 #include "wilt/targets/catalog.h"
-#include "wilt/targets/support/files.h"
-#include "wilt/targets/support/text.h"
 #include "wilt/tests/attacks/remedies.h"
 
 namespace wilt {

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "wilt/audit/checks.h"
-#include "wilt/audit/reports/html.h"
+#include "wilt/reports/html.h"
 #include "wilt/tests/audit/auditing.h"
 
 namespace wilt {

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "wilt/audit/checks.h"
-#include "wilt/properties/ideal.h"
-#include "wilt/targets/core_target.h"
+#include "wilt/checking/statistics/ideal_filter.h"
+#include "wilt/targets/builtin/core_target.h"
 #include "wilt/tests/audit/auditing.h"
 
 namespace wilt {

@@ -3,7 +3,7 @@ find_library(WILT_SODIUM_LIBRARY sodium REQUIRED)
 find_path(WILT_BOOST_BLOOM_INCLUDE boost/bloom/filter.hpp HINTS ${WILT_CONDA_PREFIX}/include)
 
 add_executable(wilt_bench EXCLUDE_FROM_ALL bench.cpp timing.cpp)
-target_link_libraries(wilt_bench PRIVATE wilt::targets nlohmann_json::nlohmann_json)
+target_link_libraries(wilt_bench PRIVATE wilt::checking nlohmann_json::nlohmann_json)
 set_target_properties(wilt_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${WILT_BIN_DIR})
 add_dependencies(wilt_bench wilt)
 

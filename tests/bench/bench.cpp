@@ -6,13 +6,13 @@
 #include <nlohmann/json.hpp>
 #include <sched.h>
 
+#include "wilt/base/errors.h"
+#include "wilt/base/files.h"
+#include "wilt/base/text.h"
 #include "wilt/core/filter.h"
 #include "wilt/core/hashes/aes.h"
 #include "wilt/core/sealed.h"
 #include "wilt/targets/catalog.h"
-#include "wilt/targets/support/errors.h"
-#include "wilt/targets/support/files.h"
-#include "wilt/targets/support/text.h"
 #include "wilt/tests/bench/timing.h"
 
 namespace wilt::bench {

@@ -8,7 +8,7 @@
 #include <sodium.h>
 #include <sys/mman.h>
 
-#include "wilt/core/words.h"
+#include "wilt/core/detail/words.h"
 #include "wilt/tests/bench/subject.h"
 
 namespace wilt::bench {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "wilt/targets/support/random.h"
+#include "wilt/base/random.h"
 
 namespace wilt::bench {
 namespace {

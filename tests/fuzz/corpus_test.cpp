@@ -1,9 +1,9 @@
 // The committed corpora, replayed without a fuzzing engine and so with any compiler.
 #include <gtest/gtest.h>
 
+#include "wilt/base/errors.h"
+#include "wilt/base/files.h"
 #include "wilt/fuzz/own/own.h"
-#include "wilt/targets/support/errors.h"
-#include "wilt/targets/support/files.h"
 
 namespace wilt {
 namespace {

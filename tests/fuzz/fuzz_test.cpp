@@ -1,12 +1,12 @@
 // The decoder, in any build; and campaigns, where there is a fuzzer to run them.
 #include <gtest/gtest.h>
 
+#include "wilt/base/errors.h"
 #include "wilt/fuzz/campaign/job.h"
 #include "wilt/fuzz/campaign/log.h"
 #include "wilt/fuzz/decode.h"
 #include "wilt/fuzz/own/own.h"
 #include "wilt/targets/catalog.h"
-#include "wilt/targets/support/errors.h"
 #include "wilt/targets/zoo/zoo.h"
 #include "wilt/tests/shell.h"
 

@@ -1,4 +1,4 @@
-wilt_tests(libraries wilt::targets)
+wilt_tests(libraries wilt::checking)
 add_dependencies(libraries_tests wilt_adapters)
 
 foreach(library rocksdb leveldb libbloom parquet boost guava)

@@ -6,9 +6,9 @@
 
 #include <gtest/gtest.h>
 
+#include "wilt/checking/sample_filter.h"
 #include "wilt/core/filter.h"
 #include "wilt/core/hashes/xxhash.h"
-#include "wilt/targets/support/filling.h"
 
 namespace wilt {
 namespace {

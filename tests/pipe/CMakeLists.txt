@@ -1,4 +1,4 @@
-wilt_tests(pipe wilt::targets)
+wilt_tests(pipe wilt::checking)
 target_compile_definitions(pipe_tests PRIVATE SERVERS="${CMAKE_CURRENT_SOURCE_DIR}")
 
 find_package(Java 11 QUIET COMPONENTS Development)
@@ -13,7 +13,7 @@ endif()
 # A benchmark, built on request.
 if(TARGET wilt_guava)
   add_executable(pipe_cost EXCLUDE_FROM_ALL cost.cpp)
-  target_link_libraries(pipe_cost PRIVATE wilt::targets)
+  target_link_libraries(pipe_cost PRIVATE wilt::checking)
   add_dependencies(pipe_cost wilt_guava)
   set_target_properties(pipe_cost PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${WILT_BIN_DIR})
   target_compile_definitions(pipe_cost PRIVATE

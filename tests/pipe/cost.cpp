@@ -5,8 +5,8 @@
 #include <cstdio>
 #include <numeric>
 
+#include "wilt/checking/sample_filter.h"
 #include "wilt/targets/libraries/libraries.h"
-#include "wilt/targets/support/filling.h"
 
 namespace {
 

@@ -7,9 +7,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "wilt/base/text.h"
+#include "wilt/checking/keys/key_stream.h"
 #include "wilt/targets/pipe/pipe_target.h"
-#include "wilt/targets/support/key_stream.h"
-#include "wilt/targets/support/text.h"
 
 namespace wilt {
 namespace {

@@ -1,0 +1,106 @@
+#include "wilt/base/files.h"
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <memory>
+
+#include <unistd.h>
+
+#include "wilt/base/errors.h"
+#include "wilt/base/text.h"
+
+namespace wilt {
+namespace {
+
+namespace fs = std::filesystem;
+using File = std::unique_ptr<FILE, int (*)(FILE*)>;
+
+Error unwritable(const std::string& path, int error) {
+  return Error(
+      fmt::format("cannot write {} ({}): choose another path", path, std::strerror(error)));
+}
+
+// Devices and pipes cannot be replaced, only written to.
+bool is_stream(const std::string& path) {
+  std::error_code ignored;
+  return path == "-" || path.starts_with("/dev/std") || fs::is_other(path, ignored);
+}
+
+// Beside the file that a link points to, so that the rename keeps the link and stays on one disk.
+std::string draft_of(const std::string& path) {
+  std::error_code ignored;
+  const fs::path real = fs::weakly_canonical(path, ignored);
+  return fmt::format("{}.{}.part", real.empty() ? path : real.string(), getpid());
+}
+
+bool put(const std::string& path, const char* mode, std::string_view content) {
+  FILE* file = std::fopen(path.c_str(), mode);
+  if (file == nullptr) return false;
+  const bool written = std::fwrite(content.data(), 1, content.size(), file) == content.size();
+  return std::fclose(file) == 0 && written;
+}
+
+}  // namespace
+
+std::string read_file(const std::string& path, size_t most_bytes) {
+  const auto unreadable = [&] {
+    return Error(fmt::format("cannot read {} ({}): check the path", path, std::strerror(errno)));
+  };
+  const auto too_large = [&] {
+    return Error(fmt::format("{} is over the limit of {} bytes: give a part of it", path,
+                             grouped(most_bytes)));
+  };
+  const File file(path == "-" ? fdopen(dup(0), "rb") : std::fopen(path.c_str(), "rb"), std::fclose);
+  if (!file) throw unreadable();
+  std::string content;
+  if (std::error_code no_size; const uintmax_t size = fs::file_size(path, no_size) + 1) {
+    if (size - 1 > most_bytes) throw too_large();
+    content.reserve(size);
+  }
+  char chunk[1 << 16];
+  while (const size_t size = std::fread(chunk, 1, sizeof chunk, file.get())) {
+    if (content.size() + size > most_bytes) throw too_large();
+    content.append(chunk, size);
+  }
+  if (std::ferror(file.get()) != 0) throw unreadable();
+  return content;
+}
+
+void check_writable(const std::string& path) {
+  if (path.empty() || is_stream(path)) return;
+  if (std::error_code ignored; fs::is_directory(path, ignored)) throw unwritable(path, EISDIR);
+  if (access(path.c_str(), W_OK) != 0 && errno != ENOENT) throw unwritable(path, errno);
+  const std::string draft = draft_of(path);
+  if (!put(draft, "wbx", "\n")) throw unwritable(path, errno);
+  std::remove(draft.c_str());
+}
+
+void write_file(const std::string& path, std::string_view content) {
+  if (path == "-") {
+    std::fwrite(content.data(), 1, content.size(), stdout);
+    if (std::fflush(stdout) != 0) throw unwritable("standard output", errno);
+    return;
+  }
+  if (is_stream(path)) {
+    std::fflush(stdout);
+    if (!put(path, "ab", content)) throw unwritable(path, errno);
+    return;
+  }
+  const std::string draft = draft_of(path);
+  if (!put(draft, "wbx", content) ||
+      std::rename(draft.c_str(), fs::weakly_canonical(path).c_str()) != 0) {
+    const int error = errno;
+    std::remove(draft.c_str());
+    throw unwritable(path, error);
+  }
+}
+
+fs::path own_path() { return fs::read_symlink("/proc/self/exe"); }
+
+fs::path parts_folder() {
+  const fs::path folder = own_path().parent_path();
+  return folder.string().ends_with("/lib/wilt") ? folder : folder.parent_path() / "lib" / "wilt";
+}
+
+}  // namespace wilt

@@ -1,0 +1,106 @@
+#include "wilt/base/text.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include <fmt/format.h>
+
+namespace wilt {
+namespace {
+
+bool is_plain(char c) { return c >= ' ' && c <= '~'; }
+
+}  // namespace
+
+std::string grouped(uint64_t number) {
+  if (number < 1000) return std::to_string(number);
+  return fmt::format("{},{:03}", grouped(number / 1000), number % 1000);
+}
+
+std::string percent(double fraction) {
+  const double value = 100 * fraction;
+  if (value > 0 && value < 1e-4) return fmt::format("{:.3g}", fraction);
+  return fmt::format("{:.3g}%", value);
+}
+
+std::string describe(Setting setting) {
+  return fmt::format("{} key{} at {}", grouped(setting.capacity), setting.capacity == 1 ? "" : "s",
+                     percent(setting.rate));
+}
+
+std::string to_hex(std::string_view bytes) {
+  std::string digits;
+  digits.reserve(2 * bytes.size());
+  for (const unsigned char byte : bytes) {
+    digits += "0123456789abcdef"[byte >> 4];
+    digits += "0123456789abcdef"[byte & 15];
+  }
+  return digits;
+}
+
+std::optional<std::string> from_hex(std::string_view digits) {
+  if (digits.size() % 2 != 0) return std::nullopt;
+  std::string bytes(digits.size() / 2, '\0');
+  for (size_t i = 0; i < bytes.size(); ++i) {
+    const char* pair = digits.data() + 2 * i;
+    uint8_t byte = 0;
+    if (std::from_chars(pair, pair + 2, byte, 16).ptr != pair + 2) return std::nullopt;
+    bytes[i] = static_cast<char>(byte);
+  }
+  return bytes;
+}
+
+std::string show_key(Key key) {
+  constexpr size_t kLongest = 72;
+  const bool text = std::all_of(key.begin(), key.end(), is_plain);
+  const auto show = [text](Key part) { return text ? std::string(part) : to_hex(part); };
+  const std::string_view open = text ? "\"" : "hex:", close = text ? "\"" : "";
+  if (key.size() <= kLongest) return fmt::format("{}{}{}", open, show(key), close);
+  return fmt::format("{}{}...{}{} ({} bytes)", open, show(key.substr(0, 16)),
+                     show(key.substr(key.size() - 16)), close, grouped(key.size()));
+}
+
+std::string printable(std::string_view bytes) {
+  // fmt's debug format escapes whatever is not printable UTF-8. It also adds quotes, and escapes
+  // quotes and backslashes, which are printable and so are passed around it.
+  std::string text;
+  while (!bytes.empty()) {
+    const std::string_view run = bytes.substr(0, bytes.find_first_of("\"\\"));
+    const std::string quoted = fmt::format("{:?}", run);
+    text.append(quoted, 1, quoted.size() - 2).append(bytes.substr(run.size(), 1));
+    bytes.remove_prefix(std::min(bytes.size(), run.size() + 1));
+  }
+  return text;
+}
+
+std::string styled(std::string_view text, Style style, bool colour) {
+  return colour ? fmt::format("\x1b[{}m{}\x1b[0m", int{style}, text) : std::string(text);
+}
+
+std::string shell_command(const std::vector<std::string>& words) {
+  const auto is_safe = [](char c) {
+    return (is_plain(c) && std::isalnum(c) != 0) ||
+           std::string_view("_-+=:,./@").find(c) != Key::npos;
+  };
+  std::string command;
+  for (const std::string& word : words) {
+    if (!command.empty()) command += ' ';
+    if (!word.empty() && std::all_of(word.begin(), word.end(), is_safe)) {
+      command += word;
+    } else if (printable(word) == word) {
+      command += '\'';
+      for (const char c : word) command += c == '\'' ? "'\\''" : std::string(1, c);
+      command += '\'';
+    } else {
+      command += "$'";
+      for (const unsigned char c : word) {
+        command += is_safe(c) ? std::string(1, c) : fmt::format("\\x{:02x}", c);
+      }
+      command += '\'';
+    }
+  }
+  return command;
+}
+
+}  // namespace wilt

@@ -1,0 +1,28 @@
+// Random settings, keys and steps, drawn so as to reach the cases where filters go wrong.
+#pragma once
+
+#include "wilt/checking/check.h"
+#include "wilt/properties/model/script.h"
+
+namespace wilt {
+
+// From 1 to `most`, each order of magnitude equally likely, and often at or beside a power of two.
+uint64_t any_count(Random& random, double most);
+
+// A script with no steps yet, for a setting that the target accepts. At size 1 its capacity may
+// reach `most`.
+Script any_start(Context& context, double size, double most = 3000);
+
+// Keys that code tends to treat specially: empty, all zeros or ones, extreme integers, bad UTF-8.
+std::vector<std::string> edge_keys();
+
+// An edge key, a short key from a small pool so that steps meet again, or random bytes.
+std::string any_key(Random& random);
+
+// Inserts `count` random keys, singly or as a batch.
+Step filling(Random& random, uint64_t count);
+
+// One of `ops`, on up to about `capacity` keys.
+Step any_step(Random& random, uint64_t capacity, const std::vector<Step::Op>& ops);
+
+}  // namespace wilt

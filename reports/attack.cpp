@@ -1,0 +1,126 @@
+#include "wilt/reports/attack.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "wilt/base/text.h"
+
+namespace wilt {
+namespace {
+
+std::string describe(Layout layout) {
+  const std::string array = layout.block_bits == 0
+                                ? fmt::format("{} bits and no blocks", grouped(layout.bits))
+                                : fmt::format("{} blocks of {} bits", grouped(layout.blocks()),
+                                              grouped(layout.block_bits));
+  return fmt::format("The filter has {}, and {} probes.", array, layout.probes);
+}
+
+std::vector<std::string> describe_search(const Attack& attack, const Damage& damage) {
+  const Plan& plan = damage.plan;
+  std::vector<std::string> lines;
+  if (damage.layout) lines.push_back(describe(*damage.layout));
+  lines.push_back(fmt::format("Chose {} keys by {}, in {:.2f} s of processor time.",
+                              grouped(attack.count(plan)), describe(plan.rung), damage.seconds));
+  const KeyList& chosen = attack.chooses == Attack::asks ? plan.queries : plan.inserted;
+  if (!chosen.empty()) lines.push_back(fmt::format("The first is {}.", show_key(chosen[0])));
+  if (plan.least_keys) {
+    lines.push_back(fmt::format("No flood could take fewer than {}.", *plan.least_keys));
+  }
+  lines.insert(lines.end(), plan.notes.begin(), plan.notes.end());
+  return lines;
+}
+
+std::vector<std::string> describe_damage(const Attack& attack, const Damage& damage,
+                                         Setting setting) {
+  std::vector<std::string> lines;
+  if (const std::optional<double> rate = one_percent_rate(damage, setting)) {
+    lines.push_back(fmt::format("If only 1% of the keys are hostile, {} becomes {}.",
+                                percent(rate_of(damage.honest)), percent(*rate)));
+  }
+  lines.push_back(verdict(attack, damage));
+  return lines;
+}
+
+struct Row {
+  std::string label;
+  double rate;
+  bool hurt;
+};
+
+std::vector<Row> rows_of(const Damage& damage) {
+  const auto row = [&](const char* label, Sample sample) {
+    return Row{label, rate_of(sample), hurts(sample, damage.baseline)};
+  };
+  std::vector<Row> rows = {{"no attack", rate_of(damage.honest), false},
+                           row("attacked, seed known", damage.attacked),
+                           row("attacked, seed secret", damage.control)};
+  if (damage.plan.ceiling) rows.push_back({"ceiling", *damage.plan.ceiling, true});
+  return rows;
+}
+
+}  // namespace
+
+std::string verdict(const Attack& attack, const Damage& damage) {
+  if (!hurts(damage.attacked, damage.baseline)) {
+    return "This attempt did no clear damage. That is not evidence that the filter is safe.";
+  }
+  if (!hurts(damage.control, damage.baseline)) {
+    return "The attack needs the seed: this is what a leak would cost. Keep the seed secret.";
+  }
+  if (attack.chooses == Attack::both) {
+    return "A secret seed does not help. If outsiders choose keys, hash them with SipHash or AES.";
+  }
+  return "The seed is no defence here. If outsiders choose keys, put a keyed hash in front.";
+}
+
+std::string report_text(const std::string& title, const Attack& attack, const Damage& damage,
+                        Setting setting, bool colour) {
+  std::string text = styled(title, kBold, colour) + '\n';
+  for (const std::string& line : describe_search(attack, damage)) text += line + '\n';
+  text += fmt::format("\nThe rate on {}\n", attack.queries);
+  for (const Row& row : rows_of(damage)) {
+    text += rate_row(row.label, row.rate, row.hurt, colour) + '\n';
+  }
+  const Figures& figures = damage.figures;
+  if (!figures.budgets.empty()) text += "\nDamage against budget\n";
+  for (size_t i = 1; i < figures.budgets.size(); ++i) {
+    const bool hurt = figures.damage[i] > kMargin * damage.baseline;
+    text +=
+        rate_row(grouped(figures.budgets[i]) + " chosen", figures.damage[i], hurt, colour) + '\n';
+  }
+  text += '\n';
+  for (const std::string& line : describe_damage(attack, damage, setting)) text += line + '\n';
+  return text;
+}
+
+std::vector<std::string> report_lines(const Attack& attack, const Damage& damage, Setting setting) {
+  std::string rates;
+  for (const Row& row : rows_of(damage)) {
+    rates += fmt::format("{}{}: {}", rates.empty() ? "" : "; ", row.label, percent(row.rate));
+  }
+  std::vector<std::string> lines = describe_damage(attack, damage, setting);
+  lines.insert(lines.begin(), fmt::format("The rate on {} ({}).", attack.queries, rates));
+  for (const std::string& line : describe_search(attack, damage)) lines.push_back(line);
+  return lines;
+}
+
+std::optional<double> one_percent_rate(const Damage& damage, Setting setting) {
+  const std::vector<double>& budgets = damage.figures.budgets;
+  const auto found = std::find(budgets.begin(), budgets.end(), setting.capacity / 100);
+  if (found == budgets.end() || *found == 0) return std::nullopt;
+  return damage.figures.damage[found - budgets.begin()];
+}
+
+std::string rate_row(std::string_view label, double rate, bool hurt, bool colour) {
+  constexpr const char* kEighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
+  constexpr int kColumns = 38;
+  const auto eighths = static_cast<int>(std::ceil(rate * kColumns * 8));
+  std::string bar = eighths == 0 ? "" : "  ";
+  for (int i = 0; i < eighths / 8; ++i) bar += "█";
+  bar += kEighths[eighths % 8];
+  return fmt::format("  {:<27}{:>9}{}", label, percent(rate),
+                     styled(bar, hurt ? kRed : kGreen, colour));
+}
+
+}  // namespace wilt

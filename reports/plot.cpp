@@ -1,0 +1,154 @@
+#include "wilt/reports/plot.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "wilt/base/text.h"
+
+namespace wilt {
+namespace {
+
+constexpr double kLeft = 72, kRight = 620, kTop = 44, kBottom = 290, kLegendTop = 350;
+
+// Okabe and Ito's palette, which colour-blind readers can tell apart.
+constexpr const char* kColours[] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
+                                    "#e69f00", "#56b4e9", "#000000", "#999999"};
+
+// Maps an axis's values to pixels.
+class Scale {
+ public:
+  Scale(const Axis& axis, std::vector<double> values, double from, double to)
+      : axis_(axis), from_(from), to_(to) {
+    std::erase_if(values, [this](double value) { return !shows(value); });
+    if (values.empty()) values = {1};
+    std::sort(values.begin(), values.end());
+    values.erase(std::unique(values.begin(), values.end()), values.end());
+    low_ = values.front();
+    high_ = values.back() > low_ ? values.back() : std::max(2 * low_, 1e-3);
+    if (!axis.logarithmic) {
+      const double rough = (high_ - low_) / 5, decade = std::pow(10, std::floor(std::log10(rough)));
+      const double step = decade * (rough > 5 * decade ? 10 : rough > 2 * decade ? 5 : 2);
+      for (int i = std::floor(low_ / step); i < high_ / step + 0.999; ++i)
+        ticks.push_back(i * step);
+    } else if (to > from && values.size() > 1 && values.size() <= 7) {
+      ticks = values;
+    } else {
+      const std::vector<double> steps =
+          high_ > 300 * low_ ? std::vector{1.0} : std::vector{1.0, 2.0, 5.0};
+      for (double decade = std::pow(10, std::floor(std::log10(low_)));
+           ticks.empty() || ticks.back() < high_; decade *= 10) {
+        for (const double step : steps) {
+          if (decade * step <= low_) ticks.clear();
+          if (ticks.empty() || ticks.back() < high_) ticks.push_back(decade * step);
+        }
+      }
+    }
+    low_ = ticks.front();
+    high_ = ticks.back();
+  }
+
+  bool shows(double value) const {
+    return std::isfinite(value) && (value > 0 || !axis_.logarithmic);
+  }
+
+  double operator()(double value) const {
+    const double share = axis_.logarithmic ? std::log(value / low_) / std::log(high_ / low_)
+                                           : (value - low_) / (high_ - low_);
+    return from_ + share * (to_ - from_);
+  }
+
+  std::string label(double tick) const {
+    if (axis_.percent) return percent(tick);
+    return tick >= 1000 ? grouped(std::llround(tick)) : fmt::format("{:g}", tick);
+  }
+
+  std::vector<double> ticks;
+
+ private:
+  Axis axis_;
+  double from_, to_, low_, high_;
+};
+
+std::string text(double x, double y, std::string_view anchor, std::string_view words,
+                 std::string_view more = "") {
+  return fmt::format("<text x='{:.0f}' y='{:.0f}' text-anchor='{}'{}>{}</text>\n", x, y, anchor,
+                     more, escape_markup(words));
+}
+
+std::string draw(const Series& series, const char* colour, const Scale& x, const Scale& y) {
+  std::string line, marks;
+  const double bar = series.x.size() > 1 ? 0.85 * (x(series.x[1]) - x(series.x[0])) : 8;
+  for (size_t i = 0; i < series.x.size(); ++i) {
+    if (!x.shows(series.x[i]) || !y.shows(series.y[i])) continue;
+    const double px = x(series.x[i]), py = y(series.y[i]);
+    if (series.style == Series::bars) {
+      marks += fmt::format("<rect x='{:.1f}' y='{:.1f}' width='{:.1f}' height='{:.1f}'/>",
+                           px - bar / 2, py, bar, kBottom - py);
+      continue;
+    }
+    line += fmt::format("{:.1f},{:.1f} ", px, py);
+    if (series.style == Series::marked)
+      marks += fmt::format("<circle cx='{:.1f}' cy='{:.1f}' r='3'/>", px, py);
+  }
+  return fmt::format(
+      "<g fill='{0}'>{1}</g><polyline points='{2}' fill='none' stroke='{0}' "
+      "stroke-width='2'{3}/>\n",
+      colour, marks, line, series.style == Series::dashed ? " stroke-dasharray='6 4'" : "");
+}
+
+}  // namespace
+
+std::string escape_markup(std::string_view bytes) {
+  std::string escaped;
+  for (size_t start = 0; start <= bytes.size();) {
+    const size_t end = std::min(bytes.find('\n', start), bytes.size());
+    if (start != 0) escaped += '\n';
+    for (const char c : printable(bytes.substr(start, end - start))) {
+      const bool special = std::string_view("<>&\"'").find(c) != std::string_view::npos;
+      escaped += special ? fmt::format("&#{};", int{c}) : std::string(1, c);
+    }
+    start = end + 1;
+  }
+  return escaped;
+}
+
+std::string to_svg(const Plot& plot) {
+  std::vector<double> xs, ys{0};
+  for (const Series& series : plot.series) {
+    xs.insert(xs.end(), series.x.begin(), series.x.end());
+    ys.insert(ys.end(), series.y.begin(), series.y.end());
+  }
+  const Scale x(plot.x, xs, kLeft, kRight), y(plot.y, ys, kBottom, kTop);
+  const double height = kLegendTop + 20.0 * static_cast<int>((plot.series.size() + 2) / 3);
+
+  std::string svg = fmt::format(
+      "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 660 {0}' width='660' role='img' "
+      "font-family='sans-serif' font-size='12' fill='#222'>\n<title>{1}</title>"
+      "<rect width='660' height='{0}' fill='#fff'/>\n",
+      height, escape_markup(plot.title));
+  svg += text(kLeft, 22, "start", plot.title, " font-size='14' font-weight='bold'");
+  for (const double tick : x.ticks) {
+    svg += fmt::format("<path d='M{:.1f} {}V{}' stroke='#e4e4e4'/>", x(tick), kTop, kBottom);
+    svg += text(x(tick), kBottom + 17, "middle", x.label(tick));
+  }
+  for (const double tick : y.ticks) {
+    svg += fmt::format("<path d='M{} {:.1f}H{}' stroke='#e4e4e4'/>", kLeft, y(tick), kRight);
+    svg += text(kLeft - 6, y(tick) + 4, "end", y.label(tick));
+  }
+  svg += text((kLeft + kRight) / 2, kBottom + 36, "middle", plot.x.label);
+  svg += text(-(kTop + kBottom) / 2, 14, "middle", plot.y.label, " transform='rotate(-90)'");
+  for (size_t i = 0; i < plot.series.size(); ++i) {
+    const char* colour = kColours[i % std::size(kColours)];
+    const double left = kLeft + 190.0 * (i % 3), top = kLegendTop + 20.0 * static_cast<int>(i / 3);
+    svg += draw(plot.series[i], colour, x, y);
+    svg +=
+        fmt::format("<path d='M{} {}h18' stroke='{}' stroke-width='3'{}/>", left, top - 4, colour,
+                    plot.series[i].style == Series::dashed ? " stroke-dasharray='6 4'" : "");
+    svg += text(left + 24, top, "start", plot.series[i].name);
+  }
+  return svg + "</svg>\n";
+}
+
+}  // namespace wilt

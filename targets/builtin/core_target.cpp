@@ -1,0 +1,231 @@
+#include "wilt/targets/builtin/core_target.h"
+
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "wilt/base/errors.h"
+#include "wilt/core/filter.h"
+#include "wilt/core/hashes/list.h"
+#include "wilt/core/sealed.h"
+#include "wilt/targets/builtin/inverses/inverses.h"
+
+namespace wilt {
+namespace {
+
+// What growing and build-once instances share: all that follows from the hash and the table.
+template <class Hash>
+class CoreInstance : public Instance {
+ public:
+  explicit CoreInstance(const Seed& seed) : seed_(seed), hash_(seed) {}
+
+  void contains(Keys keys, uint8_t* answers) override {
+    filter().may_contain(keys, {answers, keys.size()});
+  }
+  bool contains_one(Key key) override { return filter().may_contain(key); }
+
+  std::optional<double> own_rate() override { return own_rate_; }
+  void promise(double rate) { own_rate_ = rate; }
+
+  size_t save(char* out, size_t room) override {
+    const size_t size = format::saved_size(table().shape());
+    if (size <= room) filter().save().copy(out, size);
+    return size;
+  }
+
+  void locate(Keys keys, Positions& positions) override {
+    constexpr size_t kStep = 256;
+    const Table& where = table();
+    const size_t each = where.shape().hashes;
+    positions.bits.resize(keys.size() * each);
+    positions.offsets.resize(keys.size() + 1);
+    size_t offset = 0;
+    for (size_t& start : positions.offsets) start = std::exchange(offset, offset + each);
+    uint64_t hashes[kStep];
+    for (size_t first = 0; first < keys.size(); first += kStep) {
+      const Keys step = keys.slice(first, kStep);
+      hash_batch(hash_, step, hashes);
+      where.kernels().locate(where.view(), hashes, step.size(), &positions.bits[first * each]);
+    }
+  }
+
+  std::optional<std::string> craft(Key like, uint64_t place, uint64_t nonce) override {
+    const Shape& shape = table().shape();
+    uint64_t hash = hash_(like);
+    if (place != WILT_SAME_PLACE) {
+      if (place >= shape.array_bits()) return std::nullopt;
+      const uint64_t block = shape.has_blocks() ? place / shape.block_bits : place;
+      hash = rules_of(shape.design).moved(shape, hash, block);
+    }
+    return preimage(Hash::name, seed_, hash, nonce);
+  }
+
+ protected:
+  virtual const FilterBase<Hash>& filter() = 0;
+  virtual const Table& table() const = 0;
+
+ private:
+  Seed seed_;
+  Hash hash_;
+  std::optional<double> own_rate_;
+};
+
+template <class Hash>
+class OpenInstance final : public CoreInstance<Hash> {
+ public:
+  explicit OpenInstance(Filter<Hash> filter)
+      : CoreInstance<Hash>(filter.seed()), filter_(std::move(filter)) {}
+
+  size_t insert(Keys keys) override {
+    filter_.insert(keys);
+    return keys.size();
+  }
+
+  bool insert_one(Key key) override {
+    filter_.insert(key);
+    return true;
+  }
+
+  void clear() override { filter_.clear(); }
+
+  bool merge(Instance& from) override {
+    try {
+      filter_.merge(static_cast<OpenInstance&>(from).filter_);
+      return true;
+    } catch (const std::invalid_argument&) {
+      return false;
+    }
+  }
+
+ private:
+  const FilterBase<Hash>& filter() override { return filter_; }
+  const Table& table() const override { return filter_.table(); }
+
+  Filter<Hash> filter_;
+};
+
+// Takes its shape from the capacity, so that keys can be located before it is built.
+template <class Hash>
+class SealingInstance final : public CoreInstance<Hash> {
+ public:
+  SealingInstance(const Shape& shape, const Seed& seed)
+      : CoreInstance<Hash>(seed), draft_(Draft{Builder<Hash>(seed), Table(shape)}) {}
+  explicit SealingInstance(SealedFilter<Hash> filter)
+      : CoreInstance<Hash>(filter.seed()), sealed_(std::move(filter)) {}
+
+  size_t insert(Keys keys) override {
+    if (sealed_) return 0;
+    draft_->builder.add(keys);
+    return keys.size();
+  }
+
+  bool seal() override {
+    if (!sealed_) sealed_ = draft_->builder.build(draft_->empty.shape());
+    draft_.reset();
+    return true;
+  }
+
+ private:
+  struct Draft {
+    Builder<Hash> builder;
+    Table empty;
+  };
+
+  const FilterBase<Hash>& filter() override {
+    if (!sealed_) seal();
+    return *sealed_;
+  }
+  const Table& table() const override { return sealed_ ? sealed_->table() : draft_->empty; }
+
+  std::optional<Draft> draft_;
+  std::optional<SealedFilter<Hash>> sealed_;
+};
+
+template <class Hash>
+class CoreTarget final : public Target {
+ public:
+  CoreTarget(const Options& options, std::optional<double> bits_per_key)
+      : options_(options), bits_per_key_(bits_per_key) {
+    traits_.promises = WILT_KEYED | WILT_CONCURRENT_LOOKUPS;
+    traits_.batch_inserts = traits_.batch_lookups = traits_.reentrant = true;
+    traits_.saves = traits_.loads = traits_.locates = true;
+    traits_.crafts = preimage(Hash::name, Seed::known({}), 0, 0).has_value();
+    traits_.seals = is_built_once(options.design);
+    traits_.clears = traits_.merges = !traits_.seals;
+  }
+
+  const Traits& traits() const override { return traits_; }
+
+  std::unique_ptr<Instance> create(Setting setting, const Seed& seed) override {
+    try {
+      if (!bits_per_key_)
+        return make(shape_for_rate(setting.capacity, setting.rate, options_), seed);
+      const Shape shape = shape_for_bits(setting.capacity, *bits_per_key_, options_);
+      auto instance = make(shape, seed);
+      instance->promise(expected_rate(shape));
+      return instance;
+    } catch (const std::invalid_argument&) {
+      return nullptr;
+    } catch (const std::bad_alloc&) {
+      return nullptr;
+    }
+  }
+
+  std::unique_ptr<Instance> load(std::string_view bytes, const Seed& seed) override {
+    try {
+      if (!traits_.seals)
+        return std::make_unique<OpenInstance<Hash>>(Filter<Hash>::load(bytes, seed));
+      return std::make_unique<SealingInstance<Hash>>(SealedFilter<Hash>::load(bytes, seed));
+    } catch (const LoadError&) {
+      return nullptr;
+    }
+  }
+
+ private:
+  std::unique_ptr<CoreInstance<Hash>> make(const Shape& shape, const Seed& seed) const {
+    if (traits_.seals) return std::make_unique<SealingInstance<Hash>>(shape, seed);
+    return std::make_unique<OpenInstance<Hash>>(Filter<Hash>(shape, seed));
+  }
+
+  Options options_;
+  std::optional<double> bits_per_key_;
+  Traits traits_;
+};
+
+}  // namespace
+
+std::vector<std::string> core_design_names() {
+  std::vector<std::string> names;
+  for (const Design design : kDesigns) names.emplace_back(name_of(design));
+  return names;
+}
+
+std::vector<std::string> core_hash_names() {
+  std::vector<std::string> names;
+  for_each_hash([&]<class Hash>(std::type_identity<Hash>) { names.emplace_back(Hash::name); });
+  return names;
+}
+
+Design parse_design(const std::string& name) {
+  if (const auto design = design_named(name)) return *design;
+  throw Error(fmt::format("choose one of {}", fmt::join(core_design_names(), ", ")));
+}
+
+std::unique_ptr<Target> core_target(std::string_view design, std::string_view hash,
+                                    const CoreOverrides& overrides) {
+  const Options options{design_named(design).value(), overrides.block_bits, overrides.hashes};
+  try {
+    validate(options);
+    if (overrides.bits_per_key) shape_for_bits(1, *overrides.bits_per_key, options);
+  } catch (const std::invalid_argument& error) {
+    throw Error(error.what());
+  }
+  std::unique_ptr<Target> target;
+  for_each_hash([&]<class Hash>(std::type_identity<Hash>) {
+    if (Hash::name != hash) return;
+    target = std::make_unique<CoreTarget<Hash>>(options, overrides.bits_per_key);
+  });
+  return target;
+}
+
+}  // namespace wilt

@@ -1,0 +1,1 @@
+wilt_tests(checking wilt::checking GTest::gmock)

@@ -1,1 +1,0 @@
-wilt_tests(targets wilt::targets GTest::gmock)
