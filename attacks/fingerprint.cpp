@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "wilt/core/detail/distributions.h"
+
 namespace wilt {
 namespace {
 
@@ -54,8 +56,7 @@ Fingerprint Fingerprinter::of(Instance& filter) const {
 }
 
 double Fingerprinter::coincidence(const Fingerprint& fingerprint) const {
-  const double all = absent_.size(), hits = fingerprint.size();
-  return std::exp(std::lgamma(hits + 1) + std::lgamma(all - hits + 1) - std::lgamma(all + 1));
+  return std::exp(-log_choose(absent_.size(), fingerprint.size()));
 }
 
 bool are_alike(const Fingerprint& a, const Fingerprint& b) {

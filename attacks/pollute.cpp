@@ -8,6 +8,7 @@
 #include "wilt/attacks/blind_pollution.h"
 #include "wilt/attacks/saturate.h"
 #include "wilt/attacks/stencil.h"
+#include "wilt/core/detail/distributions.h"
 
 namespace wilt {
 namespace {
@@ -28,7 +29,7 @@ double ordinary_rate(Layout layout, uint64_t keys) {
   const double mean = static_cast<double>(keys) / layout.blocks();
   double rate = 0;
   for (double load = 1; mean > 0 && load < 2 * mean + 50; ++load) {
-    const double chance = std::exp(load * std::log(mean) - mean - std::lgamma(load + 1));
+    const double chance = poisson_chance(mean, load);
     const double fill = 1 - std::pow(1 - 1.0 / layout.block_bits, load * layout.probes);
     rate += chance * std::pow(fill, layout.probes);
   }

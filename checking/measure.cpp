@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "wilt/checking/keys/key_stream.h"
+#include "wilt/core/detail/distributions.h"
 #include "wilt/core/filter.h"
 #include "wilt/core/sealed.h"
 
@@ -12,6 +13,8 @@ namespace wilt {
 namespace {
 
 constexpr uint64_t kLeastFilters = 8, kMostFilters = 1 << 20, kLineBits = 512;
+
+constexpr double kUpperEnd = 0.975;  // of a 95% interval
 
 // What one filter showed.
 struct Trial {
@@ -132,9 +135,13 @@ Measurement summarise(const Shape& shape, const std::vector<Trial>& trials, uint
   const double rate = mean(&Trial::rate), lookups = count * lookups_each;
   double squares = 0;
   for (const Trial& trial : trials) squares += std::pow(trial.rate - rate, 2);
-  // Student's interval over filters, but never narrower than counting the hits alone allows.
-  const double student = (1.96 + 2.9 / (count - 1)) * std::sqrt(squares / (count - 1) / count);
-  const double counting = (2 + 1.96 * std::sqrt(rate * (1 - rate) * lookups + 1)) / lookups;
+  // Student's interval over filters, but never narrower than Wilson's for the hits alone, which is
+  // taken on its wider side.
+  const double student =
+      student_quantile(kUpperEnd, trials.size() - 1) * std::sqrt(squares / (count - 1) / count);
+  const double z = normal_quantile(kUpperEnd);
+  const double counting =
+      (z * z / 2 + z * std::sqrt(rate * (1 - rate) * lookups + z * z / 4)) / lookups;
   const double half_width = std::max(student, counting);
   return {.shape = shape,
           .rate = rate,
@@ -153,7 +160,7 @@ Measurement summarise(const Shape& shape, const std::vector<Trial>& trials, uint
 Measurement measure(const Shape& shape, double precision, uint64_t run_seed, unsigned workers) {
   // Filters differ by about one part in the root of their blocks, so more hits than that in one
   // filter would add little.
-  const double hits_in_all = std::pow(1.96 / precision, 2);
+  const double hits_in_all = std::pow(normal_quantile(kUpperEnd) / precision, 2);
   const double hits_each = std::clamp<double>(shape.blocks, 1, 1 + hits_in_all / kLeastFilters);
   const auto lookups_each = static_cast<uint64_t>(std::clamp<double>(
       hits_each / expected_rate(shape), 256, 1.0 * kMeasureBudget / kLeastFilters));

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "wilt/core/detail/distributions.h"
+
 namespace wilt {
 namespace {
 
@@ -58,8 +60,7 @@ std::vector<double> fill_distribution(uint64_t block_bits, double mean_keys, uns
   std::vector<double> chances(block_bits + 1);
   const auto most_keys = static_cast<uint64_t>(mean_keys + 12 * std::sqrt(mean_keys) + 30);
   for (uint64_t keys = 0; keys <= most_keys; ++keys, occupancy.add_probes(probes)) {
-    const double weight =
-        std::exp(keys * std::log(mean_keys) - mean_keys - std::lgamma(keys + 1.0));
+    const double weight = poisson_chance(mean_keys, keys);
     for (uint64_t set = 0; set <= block_bits; ++set)
       chances[set] += weight * occupancy.chances[set];
   }

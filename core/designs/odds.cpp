@@ -2,27 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace wilt {
-
-Loads binomial_loads(double keys, double blocks) {
-  if (blocks <= 1) return {keys, {1}};
-  constexpr double kNegligible = 1e-25;
-  const auto next_over_this = [=](double load) {
-    return (keys - load) / (load + 1) / (blocks - 1);
-  };
-  Loads loads{std::floor(keys / blocks), {}};
-  double share = 1;
-  while (loads.first > 0 && share > kNegligible) share /= next_over_this(--loads.first);
-  for (double load = loads.first; load <= keys / blocks || share > kNegligible; ++load) {
-    loads.shares.push_back(share);
-    share *= next_over_this(load);
-  }
-  const double total = std::accumulate(loads.shares.begin(), loads.shares.end(), 0.0);
-  for (double& each : loads.shares) each /= total;
-  return loads;
-}
 
 Fill fill_of(double bits, double probes) {
   if (probes == 0) return {0, 0};

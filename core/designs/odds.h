@@ -4,26 +4,9 @@
 #include <vector>
 
 #include "wilt/core/designs/design.h"
+#include "wilt/core/detail/distributions.h"
 
 namespace wilt {
-
-// A distribution of keys a block: shares[i] of the blocks hold first + i.
-struct Loads {
-  double first = 0;
-  std::vector<double> shares;
-
-  template <class Function>
-  double mean_of(Function function) const {
-    double sum = 0;
-    for (size_t i = 0; i < shares.size(); ++i) {
-      if (shares[i] > 0) sum += shares[i] * function(first + i);
-    }
-    return sum;
-  }
-};
-
-// When each key picks one block. Shares under 10^-25 of the largest are left out.
-Loads binomial_loads(double keys, double blocks);
 
 // The share of `bits` that `probes` random probes set.
 struct Fill {
