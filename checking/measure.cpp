@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "wilt/checking/keys/key_stream.h"
+#include "wilt/core/designs/design.h"
 #include "wilt/core/detail/distributions.h"
 #include "wilt/core/filter.h"
 #include "wilt/core/sealed.h"
@@ -13,6 +14,7 @@ namespace wilt {
 namespace {
 
 constexpr uint64_t kLeastFilters = 8, kMostFilters = 1 << 20, kLineBits = 512;
+constexpr uint64_t kLeastLookups = 256;  // in a filter, so that making it is not all the work
 
 constexpr double kUpperEnd = 0.975;  // of a 95% interval
 
@@ -30,15 +32,19 @@ void for_each_batch(KeyStream& stream, uint64_t count, Visit visit) {
 
 class LoadCounter {
  public:
-  LoadCounter(const Shape& shape, const Seed& seed)
-      : hash_(seed), loads_(shape.has_blocks() ? shape.blocks : 0) {}
+  // `filter` outlives the counter.
+  explicit LoadCounter(const detail::FilterBase<SipHash>& filter)
+      : spec_(detail::spec_of(filter.shape().design)),
+        view_(filter.storage().view()),
+        hash_(filter.seed()),
+        loads_(spec_.has_blocks() ? view_.shape.blocks : 0) {}
 
-  void add(const View& view, Key key) {
+  // Call it before the key is inserted, or after the filter is built.
+  void add(Key key) {
     if (loads_.empty()) return;
-    const Rules& rules = rules_of(view.shape.design);
-    const uint64_t hash = hash_(key), home = rules.home(view, hash);
-    ++loads_[home];
-    overflowed_ += rules.choices > 1 && home != candidate(hash, 0, loads_.size());
+    const detail::Placement placement = spec_.place(view_, hash_(key));
+    ++loads_[placement.block];
+    overflowed_ += placement.overflowed;
   }
 
   void report(double keys, Trial& trial) const {
@@ -50,77 +56,62 @@ class LoadCounter {
   }
 
  private:
+  const detail::DesignSpec& spec_;
+  detail::View view_;
   SipHash hash_;
   std::vector<uint32_t> loads_;
   uint64_t overflowed_ = 0;
 };
 
-// The lines that hold the table entries and the bits that a lookup tests.
-size_t lines_read(const Table& table, uint64_t hash) {
-  const Shape& shape = table.shape();
-  const Rules& rules = rules_of(shape.design);
-  std::vector<uint64_t> probes(shape.hashes), lines;
-  table.kernels().locate(table.view(), &hash, 1, probes.data());
-  const auto read_block = [&](uint64_t block) {
-    for (const uint64_t bit : probes) {
-      lines.push_back((block * shape.block_bits + bit % shape.block_bits) / kLineBits);
-    }
-  };
-  if (is_built_once(shape.design)) {
-    const uint64_t home = rules.home(table.view(), hash);
-    read_block(home);
-    // A last choice has no threshold to read, but may have a variant.
-    const unsigned entries = rules.table_bytes > 1 ? rules.choices : rules.choices - 1;
-    for (unsigned choice = 0; choice < entries; ++choice) {
-      const uint64_t block = candidate(hash, choice, shape.blocks);
-      lines.push_back((shape.array_bits() + 8 * block * rules.table_bytes) / kLineBits);
-      if (block == home) break;
-    }
-  } else {
-    for (const uint64_t bit : probes) lines.push_back(bit / kLineBits);
-    if (rules.choices > 1) read_block(candidate(hash, 0, shape.blocks));
-  }
+size_t lines_read(const detail::View& view, uint64_t hash) {
+  std::vector<uint64_t> lines = detail::spec_of(view.shape.design).bits_read(view, hash);
+  for (uint64_t& bit : lines) bit /= kLineBits;
   std::sort(lines.begin(), lines.end());
   return std::unique(lines.begin(), lines.end()) - lines.begin();
 }
 
-Trial ask(const FilterBase<SipHash>& filter, KeyStream& stream, uint64_t lookups, Random& random) {
+Trial ask(const detail::FilterBase<SipHash>& filter, KeyStream& stream, uint64_t lookups,
+          Random& random) {
   uint64_t hits = 0;
   std::vector<uint8_t> answers(kBatchKeys);
   for_each_batch(stream, lookups, [&](Keys keys) {
     filter.may_contain(keys, answers);
     hits += std::accumulate(answers.begin(), answers.begin() + keys.size(), 0U);
   });
-  const uint64_t samples = std::min<uint64_t>(1 + lookups / 256, 4096);
+  // Lookups differ little in the lines that they read, so a few of them give the mean.
+  constexpr uint64_t kLookupsPerSample = 256, kMostSamples = 4096;
+  const uint64_t samples = std::min(1 + lookups / kLookupsPerSample, kMostSamples);
   double lines = 0;
-  for (uint64_t i = 0; i < samples; ++i) lines += lines_read(filter.table(), random.next());
+  for (uint64_t i = 0; i < samples; ++i)
+    lines += lines_read(filter.storage().view(), random.next());
   return {.rate = 1.0 * hits / lookups, .lines = lines / samples};
 }
 
-Trial run_trial(const Shape& shape, uint64_t lookups, Random random) {
-  const Seed seed = random.seed();
-  KeyStream stream(8, random);
-  LoadCounter loads(shape, seed);
-  Trial trial;
-  if (is_built_once(shape.design)) {
-    KeyStream again = stream;
-    Builder builder(seed);
-    for_each_batch(stream, shape.capacity, [&](Keys keys) { builder.add(keys); });
-    const SealedFilter filter = builder.build(shape);
-    for_each_batch(again, shape.capacity, [&](Keys keys) {
-      for (size_t i = 0; i < keys.size(); ++i) loads.add(filter.table().view(), keys[i]);
-    });
-    trial = ask(filter, stream, lookups, random);
-  } else {
-    Filter filter(shape, seed);
-    for_each_batch(stream, shape.capacity, [&](Keys keys) {
-      for (size_t i = 0; i < keys.size(); ++i) {
-        loads.add(filter.table().view(), keys[i]);
-        filter.insert(keys[i]);
-      }
-    });
-    trial = ask(filter, stream, lookups, random);
-  }
+Trial try_built_once(const Shape& shape, uint64_t lookups, Random random) {
+  Builder builder(random.seed());
+  KeyStream stream(sizeof(uint64_t), random), again = stream;
+  for_each_batch(stream, shape.capacity, [&](Keys keys) { builder.add(keys); });
+  const SealedFilter filter = builder.build(shape);
+  LoadCounter loads(filter);
+  for_each_batch(again, shape.capacity, [&](Keys keys) {
+    for (size_t i = 0; i < keys.size(); ++i) loads.add(keys[i]);
+  });
+  Trial trial = ask(filter, stream, lookups, random);
+  loads.report(shape.capacity, trial);
+  return trial;
+}
+
+Trial try_key_by_key(const Shape& shape, uint64_t lookups, Random random) {
+  Filter filter(shape, random.seed());
+  KeyStream stream(sizeof(uint64_t), random);
+  LoadCounter loads(filter);
+  for_each_batch(stream, shape.capacity, [&](Keys keys) {
+    for (size_t i = 0; i < keys.size(); ++i) {
+      loads.add(keys[i]);
+      filter.insert(keys[i]);
+    }
+  });
+  Trial trial = ask(filter, stream, lookups, random);
   loads.report(shape.capacity, trial);
   return trial;
 }
@@ -163,9 +154,10 @@ Measurement measure(const Shape& shape, double precision, uint64_t run_seed, uns
   const double hits_in_all = std::pow(normal_quantile(kUpperEnd) / precision, 2);
   const double hits_each = std::clamp<double>(shape.blocks, 1, 1 + hits_in_all / kLeastFilters);
   const auto lookups_each = static_cast<uint64_t>(std::clamp<double>(
-      hits_each / expected_rate(shape), 256, 1.0 * kMeasureBudget / kLeastFilters));
+      hits_each / expected_rate(shape), kLeastLookups, 1.0 * kMeasureBudget / kLeastFilters));
   const uint64_t most = std::clamp(kMeasureBudget / std::max(lookups_each, shape.capacity),
                                    kLeastFilters, kMostFilters);
+  const auto run_trial = is_built_once(shape.design) ? try_built_once : try_key_by_key;
   std::vector<Trial> trials;
   for (;;) {
     const size_t done = trials.size();

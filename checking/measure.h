@@ -13,7 +13,7 @@ struct Measurement {
   double load_spread = 0;                        // the standard deviation
   double max_load = 0;                           // the fullest block, as a mean over filters
   double overflow_share = 0;                     // of keys that are not in their first choice
-  double lines_per_lookup = 0;                   // distinct cache lines, tables included
+  double lines_per_lookup = 0;                   // distinct cache lines, metadata included
   uint64_t filters = 0, lookups = 0;
   bool precise = false;  // false if the budget ran out first
 };

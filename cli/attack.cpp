@@ -212,7 +212,7 @@ Command attack_command() {
        into("--bits-per-key", "B", "Size a core design by this instead of by rate",
             core.bits_per_key, [](const std::string& text) { return parse_number(text, 1, 256); }),
        into("--block-bits", "W", "The width of its blocks", core.block_bits, count(256, 4096)),
-       into("--hashes", "K", "The bits that a key sets in it", core.hashes, count(1, 64)),
+       into("--hashes", "K", "The bits that a key sets in it", core.probes, count(1, 64)),
        output_option("--keys-out", "Write the chosen keys", request->keys_out_path),
        output_option("--html", "Write the result as one page", request->html_path),
        json_option(request->json_path),

@@ -10,7 +10,6 @@
 #include "wilt/base/files.h"
 #include "wilt/base/text.h"
 #include "wilt/cli/command.h"
-#include "wilt/core/designs/design.h"
 #include "wilt/core/sizing.h"
 #include "wilt/reports/plot.h"
 #include "wilt/targets/builtin/core_target.h"
@@ -32,7 +31,7 @@ struct Request {
 };
 
 // Among several designs, one that has no say in a parameter keeps its own value.
-Optionals values_for(const Request& request, const Optionals& given, Range allowed) {
+Optionals values_for(const Request& request, const Optionals& given, DesignLimits::Range allowed) {
   const bool fixed = request.designs.size() > 1 && allowed.least == allowed.most;
   return given.empty() || fixed ? Optionals{std::nullopt} : given;
 }
@@ -40,11 +39,11 @@ Optionals values_for(const Request& request, const Optionals& given, Range allow
 std::vector<Shape> shapes_of(const Request& request) {
   std::vector<Shape> shapes;
   for (const Design design : request.designs) {
-    const Rules& rules = rules_of(design);
-    for (const auto width : values_for(request, request.block_bits, rules.block_bits)) {
+    const DesignLimits limits = limits_of(design);
+    for (const auto width : values_for(request, request.block_bits, limits.block_bits)) {
       for (const uint64_t capacity : request.capacities) {
         for (const double bits : request.bits_per_key) {
-          for (const auto hashes : values_for(request, request.hashes, rules.hashes)) {
+          for (const auto hashes : values_for(request, request.hashes, limits.probes)) {
             shapes.push_back(shape_for_bits(capacity, bits, {design, width, hashes}));
           }
         }

@@ -8,7 +8,6 @@
 #include "wilt/base/files.h"
 #include "wilt/base/text.h"
 #include "wilt/cli/command.h"
-#include "wilt/core/designs/design.h"
 #include "wilt/core/sizing.h"
 #include "wilt/targets/builtin/core_target.h"
 
@@ -28,7 +27,7 @@ Json size_one(double rate, const Options& options, std::optional<uint64_t> capac
   Json result{{"design", name_of(options.design)}, {"rate", rate}};
   if (!capacity) {
     const Cost cost = cost_of_rate(rate, options);
-    result.update({{"bits_per_key", cost.bits_per_key}, {"hashes", cost.hashes}});
+    result.update({{"bits_per_key", cost.bits_per_key}, {"hashes", cost.probes}});
     return result;
   }
   const Shape shape = shape_for_rate(*capacity, rate, options);
@@ -53,7 +52,7 @@ std::string describe_one(const Json& size) {
 // Rates from 2^-1 to 2^-20, against up to 16 hashes. A dash is a rate that cannot be met.
 std::string size_table(const Request& request, Json& cells) {
   Options options = request.options;
-  const Range allowed = rules_of(options.design).hashes;
+  const DesignLimits::Range allowed = limits_of(options.design).probes;
   const unsigned least = options.hashes.value_or(allowed.least);
   const unsigned most = options.hashes.value_or(std::min<uint64_t>(allowed.most, 16));
   const auto width = [](unsigned hashes) { return hashes == 1 ? 11 : hashes == 2 ? 8 : 6; };

@@ -7,14 +7,12 @@
 // A call that changes a filter must not overlap any other call on it.
 #pragma once
 
-#include <algorithm>
-
-#include "wilt/core/filter_base.h"
+#include "wilt/core/detail/filter_base.h"
 
 namespace wilt {
 
 template <SeededHash Hash = SipHash>
-class Filter : public FilterBase<Hash> {
+class Filter : public detail::FilterBase<Hash> {
  public:
   // Answers yes to an absent key with probability at most `rate`, while it holds up to `capacity`
   // keys. Throws std::invalid_argument for a setting that it cannot meet.
@@ -23,26 +21,26 @@ class Filter : public FilterBase<Hash> {
       : Filter(shape_for_rate(capacity, rate, options), seed) {}
 
   explicit Filter(const Shape& shape, const Seed& seed = Seed::secret())
-      : FilterBase<Hash>(empty_table(shape), seed) {}
+      : detail::FilterBase<Hash>(empty_storage(shape), seed) {}
 
   // Throws LoadError.
   static Filter load(std::string_view bytes, const Seed& seed) {
-    return Filter(Filter::load_table(bytes, seed, false), seed);
+    return Filter(Filter::load_storage(bytes, seed, false), seed);
   }
 
   // Never fails. Past the capacity the rate rises, and health() says so.
-  void insert(Key key) { table_.kernels().insert(table_.view(), hash_(key)); }
-  void insert(Keys keys) { table_.kernels().insert_batch(table_.view(), Hasher(hash_), keys); }
+  void insert(Key key) { storage_.insert(hash_(key)); }
+  void insert(Keys keys) { storage_.insert(detail::Hasher(hash_), keys); }
 
   // Inserts the key, and returns what may_contain() would have said before.
   bool test_and_insert(Key key) {
     const uint64_t hash = hash_(key);
-    const bool present = table_.kernels().contains(table_.view(), hash);
-    if (!present) table_.kernels().insert(table_.view(), hash);
+    const bool present = storage_.contains(hash);
+    if (!present) storage_.insert(hash);
     return present;
   }
 
-  void clear() { std::fill_n(table_.bytes().data(), table_.bytes().size(), 0); }
+  void clear() { storage_.clear(); }
 
   // Adds the other's keys. Throws std::invalid_argument unless it has the same shape and seed.
   void merge(const Filter& other) {
@@ -51,21 +49,22 @@ class Filter : public FilterBase<Hash> {
           "only filters with one seed can be merged: make one from the "
           "other's shape() and seed()");
     }
-    table_.merge(other.table_);
+    storage_.merge(other.storage_);
   }
 
  private:
-  using FilterBase<Hash>::table_;
-  using FilterBase<Hash>::hash_;
+  using detail::FilterBase<Hash>::storage_;
+  using detail::FilterBase<Hash>::hash_;
 
-  Filter(Table table, const Seed& seed) : FilterBase<Hash>(std::move(table), seed) {}
+  Filter(detail::Storage storage, const Seed& seed)
+      : detail::FilterBase<Hash>(std::move(storage), seed) {}
 
-  static Table empty_table(const Shape& shape) {
+  static detail::Storage empty_storage(const Shape& shape) {
     if (is_built_once(shape.design)) {
       throw std::invalid_argument(std::string(name_of(shape.design)) +
                                   " is built once from all its keys: use wilt::Builder");
     }
-    return Table(shape);
+    return detail::Storage(shape);
   }
 };
 

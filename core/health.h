@@ -1,9 +1,7 @@
 // What a filter's bits say about how it has been used.
 #pragma once
 
-#include <vector>
-
-#include "wilt/core/table.h"
+#include <cstdint>
 
 namespace wilt {
 
@@ -21,8 +19,5 @@ struct Health {
 
   bool ok() const { return !flooded && !overfilled; }
 };
-
-// Reads the whole filter once.
-Health health_of(const Table& table, double false_alarm = kFalseAlarm);
 
 }  // namespace wilt

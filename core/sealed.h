@@ -7,8 +7,8 @@
 
 #include <vector>
 
-#include "wilt/core/designs/balanced.h"
-#include "wilt/core/filter_base.h"
+#include "wilt/core/detail/build.h"
+#include "wilt/core/detail/filter_base.h"
 
 namespace wilt {
 
@@ -16,16 +16,17 @@ template <SeededHash Hash>
 class Builder;
 
 template <SeededHash Hash = SipHash>
-class SealedFilter : public FilterBase<Hash> {
+class SealedFilter : public detail::FilterBase<Hash> {
  public:
   // Throws LoadError.
   static SealedFilter load(std::string_view bytes, const Seed& seed) {
-    return SealedFilter(SealedFilter::load_table(bytes, seed, true), seed);
+    return SealedFilter(SealedFilter::load_storage(bytes, seed, true), seed);
   }
 
  private:
   friend class Builder<Hash>;
-  SealedFilter(Table table, const Seed& seed) : FilterBase<Hash>(std::move(table), seed) {}
+  SealedFilter(detail::Storage storage, const Seed& seed)
+      : detail::FilterBase<Hash>(std::move(storage), seed) {}
 };
 
 // Keeps 8 bytes for each key added, and needs as many again while it builds.
@@ -38,7 +39,7 @@ class Builder {
   void add(Key key) { hashes_.push_back(hash_(key)); }
   void add(Keys keys) {
     hashes_.resize(hashes_.size() + keys.size());
-    hash_batch(hash_, keys, hashes_.data() + hashes_.size() - keys.size());
+    detail::hash_batch(hash_, keys, hashes_.data() + hashes_.size() - keys.size());
   }
 
   // A filter of all the keys added so far, sized for their number. The builder keeps them.
@@ -46,25 +47,19 @@ class Builder {
     return build(rate, Options{design});
   }
   SealedFilter<Hash> build(double rate, const Options& options) {
-    sort_distinct(hashes_);
-    return fill(shape_for_rate(std::max<size_t>(1, hashes_.size()), rate, options));
+    detail::sort_distinct(options.design, hashes_);
+    return seal(shape_for_rate(std::max<size_t>(1, hashes_.size()), rate, options));
   }
 
   // The same in a shape of your choosing, whatever the number of keys.
   SealedFilter<Hash> build(const Shape& shape) {
-    sort_distinct(hashes_);
-    return fill(shape);
+    detail::sort_distinct(shape.design, hashes_);
+    return seal(shape);
   }
 
  private:
-  SealedFilter<Hash> fill(const Shape& shape) const {
-    if (!is_built_once(shape.design)) {
-      throw std::invalid_argument(std::string(name_of(shape.design)) +
-                                  " takes keys at any time: use wilt::Filter");
-    }
-    Table table(shape);
-    build_balanced(table.view(), hashes_);
-    return {std::move(table), seed_};
+  SealedFilter<Hash> seal(const Shape& shape) const {
+    return {detail::build(shape, hashes_), seed_};
   }
 
   Hash hash_;

@@ -8,16 +8,18 @@
 namespace wilt {
 namespace {
 
-void check_range(const Rules& rules, const char* what, uint64_t value, Range range) {
+using detail::spec_of;
+
+void check_range(Design design, const char* what, uint64_t value, DesignLimits::Range range) {
   if (value >= range.least && value <= range.most) return;
   std::string allowed = std::to_string(range.least);
   if (range.most > range.least) allowed += " to " + std::to_string(range.most);
-  throw std::invalid_argument(std::string(rules.name) + " takes " + allowed + " " + what +
+  throw std::invalid_argument(std::string(name_of(design)) + " takes " + allowed + " " + what +
                               ", not " + std::to_string(value));
 }
 
-void check_block_bits(const Rules& rules, unsigned bits) {
-  check_range(rules, "bits a block", bits, rules.block_bits);
+void check_block_bits(Design design, unsigned bits) {
+  check_range(design, "bits a block", bits, limits_of(design).block_bits);
   if (!std::has_single_bit(bits)) {
     throw std::invalid_argument("a block's width must be a power of two, such as 512");
   }
@@ -25,46 +27,40 @@ void check_block_bits(const Rules& rules, unsigned bits) {
 
 }  // namespace
 
-const Rules& rules_of(Design design) {
-  static const Rules* const all[] = {&kClassic,   &kBlocked,    &kSplitBlock, &kTwoChoice,
-                                     &kThreshold, &kThreshold3, &kPacked};
-  static_assert(std::size(all) == std::size(kDesigns));
-  const auto index = static_cast<size_t>(design);
-  if (index >= std::size(all)) throw std::invalid_argument("there is no such design");
-  return *all[index];
-}
-
-std::string_view name_of(Design design) { return rules_of(design).name; }
+std::string_view name_of(Design design) { return spec_of(design).name(); }
 
 std::optional<Design> design_named(std::string_view name) {
-  for (const Design design : kDesigns) {
+  for (const Design design : all_designs()) {
     if (name_of(design) == name) return design;
   }
   return std::nullopt;
 }
 
-bool is_built_once(Design design) { return rules_of(design).table_bytes > 0; }
+bool is_built_once(Design design) { return spec_of(design).build_steps() != nullptr; }
 
-uint64_t Shape::bytes() const {
-  const uint64_t block_bytes = block_bits / 8;
-  return (blocks + divide_up(blocks * rules_of(design).table_bytes, block_bytes)) * block_bytes;
-}
+DesignLimits limits_of(Design design) { return spec_of(design).limits(); }
+
+bool Shape::has_blocks() const { return spec_of(design).has_blocks(); }
+
+uint64_t Shape::bytes() const { return spec_of(design).bytes(*this); }
 
 void validate(const Options& options) {
-  const Rules& rules = rules_of(options.design);
-  if (options.block_bits && options.design == Design::classic) {
-    throw std::invalid_argument("classic has no blocks: leave their width out");
+  const Design design = options.design;
+  const DesignLimits limits = limits_of(design);
+  if (options.block_bits && !spec_of(design).has_blocks()) {
+    throw std::invalid_argument(std::string(name_of(design)) +
+                                " has no blocks: leave their width out");
   }
-  if (options.block_bits) check_block_bits(rules, *options.block_bits);
-  if (options.hashes) check_range(rules, "hashes", *options.hashes, rules.hashes);
+  if (options.block_bits) check_block_bits(design, *options.block_bits);
+  if (options.hashes) check_range(design, "hashes", *options.hashes, limits.probes);
 }
 
 void validate(const Shape& shape) {
-  const Rules& rules = rules_of(shape.design);
-  check_range(rules, "keys", shape.capacity, {1, kMostKeys});
-  check_block_bits(rules, shape.block_bits);
-  check_range(rules, "hashes", shape.hashes, rules.hashes);
-  check_range(rules, "blocks", shape.blocks, {1, rules.most_blocks});
+  const DesignLimits limits = limits_of(shape.design);
+  check_range(shape.design, "keys", shape.capacity, {1, kMostKeys});
+  check_block_bits(shape.design, shape.block_bits);
+  check_range(shape.design, "hashes", shape.probes(), limits.probes);
+  check_range(shape.design, "blocks", shape.blocks, {1, limits.most_blocks});
 }
 
 }  // namespace wilt

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 namespace wilt {
 
@@ -15,22 +16,30 @@ enum class Design : uint8_t {
   two_choice,
   threshold,
   threshold3,
-  packed
+  packed,
 };
-inline constexpr Design kDesigns[] = {Design::classic,    Design::blocked,   Design::split_block,
-                                      Design::two_choice, Design::threshold, Design::threshold3,
-                                      Design::packed};
 
+std::vector<Design> all_designs();
 std::string_view name_of(Design design);
 std::optional<Design> design_named(std::string_view name);
 
 // Whether the design is made by a Builder, from all its keys at once.
 bool is_built_once(Design design);
 
+// The shapes that a design can have.
+struct DesignLimits {
+  struct Range {
+    uint64_t least, most;
+  };
+  Range block_bits, probes;
+  uint64_t most_blocks;
+};
+DesignLimits limits_of(Design design);
+
 struct Options {
   Design design = Design::blocked;
   std::optional<unsigned> block_bits;  // a power of two from 256 to 4,096; by default 512
-  std::optional<unsigned> hashes;      // the bits that a key sets; by default the best number
+  std::optional<unsigned> hashes;      // the probes of a key; by default the best number
 
   bool operator==(const Options&) const = default;
 };
@@ -45,9 +54,10 @@ struct Shape {
   unsigned block_bits = 0;
   unsigned hashes = 0;
 
-  bool has_blocks() const { return design != Design::classic; }
+  unsigned probes() const { return hashes; }  // the bits that a key sets, and a lookup tests
+  bool has_blocks() const;
   uint64_t array_bits() const { return blocks * block_bits; }
-  uint64_t bytes() const;  // all of them: a build-once design's table takes whole blocks
+  uint64_t bytes() const;  // the blocks, and any metadata
   double bits_per_key() const { return 8.0 * bytes() / capacity; }
 
   bool operator==(const Shape&) const = default;

@@ -10,7 +10,7 @@ inline constexpr double kLeastRate = 1e-12;
 // The smallest filter whose mean false-positive rate, holding `capacity` keys, is at most `rate`.
 Shape shape_for_rate(uint64_t capacity, double rate, const Options& options = {});
 
-// The largest filter that fits the bits, tables included; but at least one block.
+// The largest filter that fits the bits, metadata included; but at least one block.
 Shape shape_for_bits(uint64_t capacity, double bits_per_key, const Options& options = {});
 
 // The mean rate of such filters at their capacity, over seeds.
@@ -18,7 +18,7 @@ double expected_rate(const Shape& shape);
 
 struct Cost {
   double bits_per_key;
-  unsigned hashes;
+  unsigned probes;
 };
 
 // What a rate costs in the limit of many keys.

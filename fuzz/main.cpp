@@ -7,7 +7,7 @@
 
 #include "wilt/base/text.h"
 #include "wilt/fuzz/markers.h"
-#include "wilt/fuzz/own/own.h"
+#include "wilt/fuzz/own/list.h"
 
 namespace wilt {
 namespace {

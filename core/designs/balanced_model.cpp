@@ -1,34 +1,39 @@
-// The rate of the build-once designs, from following the builder on a filter of many blocks.
+// The rate of the balanced designs, from following the builder on a filter of many blocks.
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
 #include "wilt/core/designs/balanced.h"
 
-namespace wilt {
+namespace wilt::detail {
 namespace {
 
 // Gives every block a Poisson number of further keys.
 void add_keys(std::vector<double>& shares, double mean) {
+  constexpr double kNegligible = 1e-10;
   std::vector<double> sum(shares.size());
-  double chance = std::exp(-mean);
-  for (size_t more = 0; more < shares.size() && (more <= mean || chance > 1e-10); ++more) {
+  double chance = poisson_chance(mean, 0);
+  for (size_t more = 0; more < shares.size() && (more <= mean || chance > kNegligible); ++more) {
     for (size_t i = more; i < shares.size(); ++i) sum[i] += chance * shares[i - more];
     chance *= mean / (more + 1);
   }
   shares = std::move(sum);
 }
 
-Loads balanced_loads(Design design, double mean) {
-  const unsigned choices = rules_of(design).choices;
-  const double full = closing_load(design, mean), each = mean / kRanks;
-  // Until the load is five standard deviations short of full, no block closes.
-  const double quiet_load = std::pow(std::max(0.0, std::sqrt(full + 6.25) - 3.5), 2);
+Loads balanced_loads(Balancing balancing, double mean) {
+  const unsigned choices = balancing.choices;
+  const double full = closing_load(balancing, mean), each = mean / kRanks;
+  // No block closes while the mean load m has m + 5 sqrt(m) under `full`, so start from there. That
+  // is sqrt(m) = sqrt(full + 2.5^2) - 2.5, and 1 more is taken off for the longer tail of small m.
+  const double quiet_load = std::pow(std::max(0.0, std::sqrt(full + 2.5 * 2.5) - 2.5 - 1), 2);
   const unsigned quiet_ranks = std::min(kRanks - 1.0, quiet_load / each);
-  constexpr double kMany = 1e9;
-  Loads loads = binomial_loads(std::round(kMany * each * quiet_ranks), kMany);
-  loads.shares.resize(full - loads.first + 12 + 4 * std::sqrt(mean));
-  std::vector<double>&open = loads.shares, closed(open.size());
+  constexpr double kManyBlocks = 1e9;
+  Loads loads = binomial_loads(std::round(kManyBlocks * each * quiet_ranks), kManyBlocks);
+  // A closed block still takes last choices, but too few blocks get further than this to count.
+  const double most_past_full = 12 + 4 * std::sqrt(mean);
+  loads.shares.resize(full - loads.first + most_past_full);
+  std::vector<double>& open = loads.shares;
+  std::vector<double> closed(open.size());
   double closed_share = 0;
   for (unsigned rank = quiet_ranks; rank < kRanks; ++rank) {
     const double last_choices = std::pow(closed_share, choices - 1);
@@ -46,9 +51,9 @@ Loads balanced_loads(Design design, double mean) {
 
 }  // namespace
 
-RateModel balanced_model(Design design, double keys, double blocks, unsigned block_bits) {
-  Loads loads = blocks <= 1 ? Loads{keys, {1}} : balanced_loads(design, keys / blocks);
-  return block_model(std::move(loads), block_bits, design == Design::packed ? kBestOfVariants : 0);
+RateModel balanced_model(Balancing balancing, double keys, double blocks, unsigned block_bits) {
+  Loads loads = blocks <= 1 ? Loads{keys, {1}} : balanced_loads(balancing, keys / blocks);
+  return block_model(std::move(loads), block_bits, balancing.variant_gain());
 }
 
-}  // namespace wilt
+}  // namespace wilt::detail

@@ -4,11 +4,12 @@
 #include <hwy/foreach_target.h>
 
 #include "wilt/core/designs/block-inl.h"
+#include "wilt/core/designs/bloom_design.h"
+#include "wilt/core/designs/bloom_health.h"
 #include "wilt/core/designs/kernels-inl.h"
-#include "wilt/core/designs/odds.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace wilt::HWY_NAMESPACE {
+namespace wilt::detail::HWY_NAMESPACE {
 namespace {
 
 template <class Block>
@@ -25,9 +26,6 @@ class Layout {
   HWY_INLINE bool contains(const uint8_t* block, const uint64_t& hash) const {
     return block_.contains(block, hash);
   }
-  HWY_INLINE void locate(uint64_t hash, uint64_t* bits) const {
-    block_.locate(hash, candidate(hash, 0, blocks_) * block_.bytes() * 8, bits);
-  }
 
  private:
   uint8_t* bytes_;
@@ -36,29 +34,52 @@ class Layout {
 };
 
 template <class Block>
-using Job = KernelsOf<Layout<Block>>;
+using KernelsFor = KernelsOf<Layout<Block>>;
 
-Kernels blocked_kernels(const Shape& shape) { return for_block_of<Job>(shape); }
+Kernels blocked_kernels(const Shape& shape) { return for_block_of<KernelsFor>(shape); }
 
 }  // namespace
-}  // namespace wilt::HWY_NAMESPACE
+}  // namespace wilt::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace wilt {
+namespace wilt::detail {
 
 HWY_EXPORT(blocked_kernels);
 
-constinit const Rules kBlocked{
-    .name = "blocked",
-    .model =
-        [](double keys, double blocks, unsigned block_bits) {
-          return block_model(binomial_loads(keys, blocks), block_bits);
-        },
-    .kernels = [](const Shape& shape) { return HWY_DYNAMIC_DISPATCH(blocked_kernels)(shape); },
-    .home = [](const View& view, uint64_t hash) { return candidate(hash, 0, view.shape.blocks); },
-    .moved = [](const Shape& shape, uint64_t hash,
-                uint64_t block) { return with_candidate(hash, 0, block, shape.blocks); }};
+namespace {
 
-}  // namespace wilt
+class Blocked final : public BloomDesign {
+ public:
+  std::string_view name() const override { return "blocked"; }
+
+  RateModel model(double keys, double blocks, unsigned block_bits) const override {
+    return block_model(binomial_loads(keys, blocks), block_bits);
+  }
+
+  Kernels kernels(const Shape& shape) const override {
+    return HWY_DYNAMIC_DISPATCH(blocked_kernels)(shape);
+  }
+
+  Health health(const View& view, double false_alarm) const override {
+    return health_of_blocks(view, {}, false_alarm);
+  }
+
+  Placement place(const View& view, uint64_t hash) const override {
+    return {candidate(hash, 0, view.shape.blocks)};
+  }
+
+  std::vector<uint64_t> bits_read(const View& view, uint64_t hash) const override {
+    return bits_in_block(view.shape, place(view, hash).block, hash);
+  }
+};
+
+}  // namespace
+
+const DesignSpec& blocked_spec() {
+  static const Blocked spec;
+  return spec;
+}
+
+}  // namespace wilt::detail
 #endif

@@ -1,31 +1,34 @@
 // Bloom's own design: a key's bits lie anywhere in the array.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "wilt/core/designs/classic.cpp"
+#include "wilt/core/designs/classic.h"
+
 #include <hwy/foreach_target.h>
 
-#include "wilt/core/designs/block.h"
+#include "wilt/core/designs/bloom_design.h"
+#include "wilt/core/designs/bloom_health.h"
 #include "wilt/core/designs/kernels-inl.h"
-#include "wilt/core/designs/odds.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace wilt::HWY_NAMESPACE {
+namespace wilt::detail::HWY_NAMESPACE {
 namespace {
 
 class Layout {
  public:
   explicit Layout(const View& view)
-      : bytes_(view.bytes), bits_(view.shape.array_bits()), hashes_(view.shape.hashes) {}
+      : bytes_(view.bytes), bits_(view.shape.array_bits()), probes_(view.shape.probes()) {}
 
   HWY_INLINE uint64_t find(uint64_t hash) const { return hash; }
 
   HWY_INLINE void prefetch(uint64_t hash) const {
     if (bits_ < kCachedBits) return;
-    for (unsigned i = 0; i < hashes_; ++i) __builtin_prefetch(bytes_ + next_bit(hash) / 8);
+    for (unsigned i = 0; i < probes_; ++i)
+      __builtin_prefetch(bytes_ + next_classic_bit(hash, bits_) / 8);
   }
 
   HWY_INLINE void insert(uint64_t, uint64_t hash) const {
-    for (unsigned i = 0; i < hashes_; ++i) {
-      const uint64_t bit = next_bit(hash);
+    for (unsigned i = 0; i < probes_; ++i) {
+      const uint64_t bit = next_classic_bit(hash, bits_);
       bytes_[bit / 8] |= 1 << bit % 8;
     }
   }
@@ -33,61 +36,73 @@ class Layout {
   // An early exit would be mispredicted more often than it would pay.
   HWY_INLINE bool contains(uint64_t, uint64_t hash) const {
     uint64_t found = 1;
-    for (unsigned i = 0; i < hashes_; ++i) {
-      const uint64_t bit = next_bit(hash);
+    for (unsigned i = 0; i < probes_; ++i) {
+      const uint64_t bit = next_classic_bit(hash, bits_);
       found &= load_word(bytes_ + bit / 64 * 8) >> bit % 64;
     }
     return found;
   }
 
-  HWY_INLINE void locate(uint64_t hash, uint64_t* bits) const {
-    for (unsigned i = 0; i < hashes_; ++i) bits[i] = next_bit(hash);
-  }
-
  private:
-  static constexpr uint64_t kCachedBits = 8 << 20;
-
-  // Each probe is scaled afresh from all 64 bits. Double hashing would be as fast, but repeats
-  // whole patterns in a small array.
-  HWY_INLINE uint64_t next_bit(uint64_t& hash) const {
-    const uint64_t bit = scale(hash, bits_);
-    hash *= kWordSalt;
-    return bit;
-  }
+  static constexpr uint64_t kCachedBits = 8 << 20;  // a smaller array needs no prefetching
 
   uint8_t* bytes_;
   uint64_t bits_;
-  unsigned hashes_;
+  unsigned probes_;
 };
 
 Kernels classic_kernels(const Shape& shape) { return KernelsOf<Layout>::get(shape); }
 
 }  // namespace
-}  // namespace wilt::HWY_NAMESPACE
+}  // namespace wilt::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace wilt {
+namespace wilt::detail {
 
 HWY_EXPORT(classic_kernels);
 
-constinit const Rules kClassic{
-    .name = "classic",
-    .block_bits = {64, 64},
-    .hashes = {1, 64},
-    .most_blocks = uint64_t{1} << 34,
-    .model = [](double keys, double words, unsigned) -> RateModel {
-      return
-          [=](unsigned hashes) { return hit_chance(fill_of(64 * words, keys * hashes), hashes); };
-    },
-    .kernels = [](const Shape& shape) { return HWY_DYNAMIC_DISPATCH(classic_kernels)(shape); },
-    .home = [](const View& view, uint64_t hash) { return scale(hash, view.shape.blocks); },
-    .moved =
-        [](const Shape& shape, uint64_t hash, uint64_t bit) {
-          const uint64_t stretch = UINT64_MAX / shape.array_bits();
-          const auto first = (static_cast<__uint128_t>(bit) << 64) / shape.array_bits() + 1;
-          return static_cast<uint64_t>(first) + hash % (stretch - 1);
-        }};
+namespace {
 
-}  // namespace wilt
+// It has no blocks, and its shape counts 64-bit words in their place.
+class Classic final : public BloomDesign {
+ public:
+  std::string_view name() const override { return "classic"; }
+  bool has_blocks() const override { return false; }
+
+  DesignLimits limits() const override {
+    return {.block_bits = {64, 64}, .probes = {1, 64}, .most_blocks = uint64_t{1} << 34};
+  }
+
+  RateModel model(double keys, double words, unsigned word_bits) const override {
+    return [=](unsigned probes) {
+      return hit_chance(fill_moments(word_bits * words, keys * probes), probes);
+    };
+  }
+
+  Kernels kernels(const Shape& shape) const override {
+    return HWY_DYNAMIC_DISPATCH(classic_kernels)(shape);
+  }
+
+  Health health(const View& view, double false_alarm) const override {
+    return health_of_array(view, false_alarm);
+  }
+
+  Placement place(const View&, uint64_t) const override { return {}; }
+
+  std::vector<uint64_t> bits_read(const View& view, uint64_t hash) const override {
+    std::vector<uint64_t> bits(view.shape.probes());
+    for (uint64_t& bit : bits) bit = next_classic_bit(hash, view.shape.array_bits());
+    return bits;
+  }
+};
+
+}  // namespace
+
+const DesignSpec& classic_spec() {
+  static const Classic spec;
+  return spec;
+}
+
+}  // namespace wilt::detail
 #endif

@@ -1,59 +1,81 @@
-// What a design consists of. Each is one file in this folder, and one line in rules_of().
+// What a design consists of. Sizing, building, health, the file format, `wilt measure`, the targets
+// and the fuzzers know a design only through this.
+//
+// To add one, implement DesignSpec in a file of this folder, name it in `Design` (core/shape.h),
+// and list it in list.cpp. A Bloom filter starts from BloomDesign, which does the sizing.
 #pragma once
 
-#include <functional>
 #include <vector>
 
-#include "wilt/core/hash.h"
-#include "wilt/core/shape.h"
+#include "wilt/core/detail/storage.h"
+#include "wilt/core/sizing.h"
 
-namespace wilt {
+namespace wilt::detail {
 
-// A filter's memory: the bit array, then a build-once design's table.
-struct View {
-  Shape shape;
-  uint8_t* bytes = nullptr;
-
-  uint8_t* block(uint64_t index) const { return bytes + index * (shape.block_bits / 8); }
-  uint8_t* table() const { return block(shape.blocks); }
+// The block that holds a key.
+struct Placement {
+  uint64_t block = 0;
+  bool overflowed = false;  // it is not the key's first choice
 };
 
-// A design's calls, compiled for the processor at hand and for one kind of shape.
-struct Kernels {
-  void (*insert)(const View&, uint64_t hash);
-  bool (*contains)(const View&, uint64_t hash);
-  void (*insert_batch)(const View&, const Hasher&, const Keys&);
-  void (*contains_batch)(const View&, const Hasher&, const Keys&, uint8_t* answers);
-  // Writes shape.hashes bit positions for each hash, in the block of its last choice.
-  void (*locate)(const View&, const uint64_t* hashes, size_t count, uint64_t* bits);
+// What the user has fixed. The design chooses the number of blocks, and the probes within a range.
+struct SizeRequest {
+  Shape smallest;  // valid, with one block
+  DesignLimits::Range probes;
 };
 
-// The false-positive rate of a filter of some size, given its number of hashes.
-using RateModel = std::function<double(unsigned hashes)>;
+// How a build-once design is made.
+class BuildSteps {
+ public:
+  // Drops repeats, and puts the rest in the order that build() wants.
+  virtual void sort_distinct(std::vector<uint64_t>& hashes) const = 0;
 
-struct Range {
-  uint64_t least, most;
+  // Must store every hash, however many there are and whoever chose them. It may give the result
+  // more blocks than the shape has.
+  virtual Storage build(const Shape& shape, std::span<const uint64_t> hashes) const = 0;
+
+ protected:
+  ~BuildSteps() = default;
 };
 
-struct Rules {
-  std::string_view name;
-  Range block_bits{256, 4096};
-  Range hashes{1, 32};
-  uint64_t most_blocks = uint64_t{1} << 31;
-  unsigned choices = 1;      // the blocks that a key may go to
-  unsigned table_bytes = 0;  // for each block: its threshold, and then its variant
+// Every shape that these calls are given is within the design's limits.
+class DesignSpec {
+ public:
+  virtual std::string_view name() const = 0;
+  virtual DesignLimits limits() const = 0;
+  virtual bool has_blocks() const { return true; }
 
-  RateModel (*model)(double keys, double blocks, unsigned block_bits);
-  Kernels (*kernels)(const Shape&);
+  // The blocks and the metadata together: a multiple of 8.
+  virtual uint64_t bytes(const Shape& shape) const { return shape.array_bits() / 8; }
 
-  // The block that an insert would now put this hash in.
-  uint64_t (*home)(const View&, uint64_t hash);
-  // A hash whose last choice is `block`, and that sets the same bits in it as `hash` does.
-  uint64_t (*moved)(const Shape&, uint64_t hash, uint64_t block);
+  // As in core/sizing.h, but for the chance that two keys share a hash, which the caller adds.
+  virtual Shape shape_for_rate(const SizeRequest& request, double rate) const = 0;
+  virtual Shape shape_for_bits(const SizeRequest& request, double bits_per_key) const = 0;
+  virtual Cost cost_of_rate(const SizeRequest& request, double rate) const = 0;
+  virtual double expected_rate(const Shape& shape) const = 0;
+
+  // kernels-inl.h makes these from a small class. A design that takes keys at any time must merge
+  // by OR, and be empty when all its bits are clear.
+  virtual Kernels kernels(const Shape& shape) const = 0;
+
+  // Null for a design that takes keys at any time.
+  virtual const BuildSteps* build_steps() const { return nullptr; }
+
+  // Throws LoadError if a lookup could stray outside these bytes, which come from a file.
+  virtual void check_loaded(const View&) const {}
+
+  virtual Health health(const View& view, double false_alarm) const = 0;
+
+  // For measuring: where the hash is, or where an insert would now put it; and the positions of
+  // the bits that a lookup of it reads, metadata included.
+  virtual Placement place(const View& view, uint64_t hash) const = 0;
+  virtual std::vector<uint64_t> bits_read(const View& view, uint64_t hash) const = 0;
+
+ protected:
+  ~DesignSpec() = default;
 };
 
-extern const Rules kClassic, kBlocked, kSplitBlock, kTwoChoice, kThreshold, kThreshold3, kPacked;
+// Throws std::invalid_argument for a value that names no design.
+const DesignSpec& spec_of(Design design);
 
-const Rules& rules_of(Design design);
-
-}  // namespace wilt
+}  // namespace wilt::detail

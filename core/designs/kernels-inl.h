@@ -5,7 +5,6 @@
 //   void prefetch(Spot) const;
 //   void insert(Spot, const uint64_t& hash) const;  // unless the design is built once
 //   bool contains(Spot, const uint64_t& hash) const;
-//   void locate(uint64_t hash, uint64_t* bits) const;
 #if defined(WILT_KERNELS_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef WILT_KERNELS_INL_H
 #undef WILT_KERNELS_INL_H
@@ -17,10 +16,10 @@
 
 #include <hwy/highway.h>
 
-#include "wilt/core/designs/design.h"
+#include "wilt/core/detail/storage.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace wilt::HWY_NAMESPACE {
+namespace wilt::detail::HWY_NAMESPACE {
 
 // Filters that stay in a core's own cache, where prefetching only adds work, and in the shared one.
 inline constexpr size_t kNearBytes = 384 << 10, kCacheBytes = 16 << 20;
@@ -40,9 +39,9 @@ class KernelsOf {
  public:
   static Kernels get(const Shape&) {
     if constexpr (requires { &Layout::insert; }) {
-      return {insert, contains, insert_batch, contains_batch, locate};
+      return {insert, contains, insert_batch, contains_batch};
     } else {
-      return {nullptr, contains, nullptr, contains_batch, locate};
+      return {nullptr, contains, nullptr, contains_batch};
     }
   }
 
@@ -91,12 +90,6 @@ class KernelsOf {
     }
   }
 
-  static void locate(const View& view, const uint64_t* hashes, size_t count, uint64_t* bits) {
-    const Layout layout(view);
-    const size_t each = view.shape.hashes;
-    for (size_t i = 0; i < count; ++i) layout.locate(hashes[i], bits + i * each);
-  }
-
   // Hashes a step of keys, starts to fetch their memory, and serves an earlier step meanwhile.
   // Long steps save calls. Short ones keep fetches in flight while hashing, which matters more
   // once they come from main memory.
@@ -104,18 +97,21 @@ class KernelsOf {
   static HWY_INLINE void stream(const View& view, const Hasher& hasher, const Keys& keys,
                                 const Serve serve) {
     const bool cached = view.shape.array_bits() / 8 <= kCacheBytes;
-    const size_t step = cached ? 64 : 16, lag = 64;
+    const size_t step = cached ? 64 : 16;
+    const size_t lag = 64;  // keys between a fetch and its use, enough to hide main memory
     const Layout layout(view);
     alignas(64) uint64_t hashes[kRing];
     alignas(64) Spot spots[kRing];
-    for (size_t found = 0, served = 0; served < keys.size();) {
-      const Keys next = keys.slice(found, step);
-      const size_t fresh = next.size(), in = found % kRing, out = served % kRing;
-      const size_t due = found - served >= lag || fresh == 0 ? std::min(step, found - served) : 0;
+    for (size_t hashed = 0, served = 0; served < keys.size();) {
+      const Keys next = keys.slice(hashed, step);
+      const size_t fresh = next.size(), in = hashed % kRing, out = served % kRing;
+      const size_t due = hashed - served >= lag || fresh == 0 ? std::min(step, hashed - served) : 0;
       if (fresh > 0) hasher(next, hashes + in);
-      if (cached) prefetch_keys(keys, found + 4 * lag, step);
+      if (cached) prefetch_keys(keys, hashed + 4 * lag, step);
       const auto fetch = [&](size_t i) HWY_ATTR {
-        layout.prefetch(spots[in + i] = layout.find(hashes[in + i]));
+        const Spot spot = layout.find(hashes[in + i]);
+        spots[in + i] = spot;
+        layout.prefetch(spot);
       };
       const size_t both = std::min(fresh, due);
 #pragma GCC unroll 4
@@ -126,15 +122,17 @@ class KernelsOf {
       for (size_t i = both; i < fresh; ++i) fetch(i);
       for (size_t i = both; i < due; ++i)
         serve(layout, spots[out + i], hashes[out + i], served + i);
-      found += fresh;
+      hashed += fresh;
       served += due;
     }
   }
 
+  // Keys that have been hashed and not yet served. It holds the lag and a step, and steps divide
+  // it.
   static constexpr size_t kRing = 256;
 };
 
-}  // namespace wilt::HWY_NAMESPACE
+}  // namespace wilt::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -6,14 +6,15 @@
 #include <hwy/foreach_target.h>
 
 #include "wilt/core/designs/block-inl.h"
+#include "wilt/core/designs/bloom_design.h"
+#include "wilt/core/designs/bloom_health.h"
 #include "wilt/core/designs/kernels-inl.h"
-#include "wilt/core/designs/odds.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace wilt::HWY_NAMESPACE {
+namespace wilt::detail::HWY_NAMESPACE {
 namespace {
 
-struct InEither {
+struct TwoBlocks {
   uint8_t *first, *second;
 };
 
@@ -27,29 +28,26 @@ class Layout {
   explicit Layout(const View& view)
       : bytes_(view.bytes), blocks_(view.shape.blocks), block_(view.shape) {}
 
-  HWY_INLINE InEither find(uint64_t hash) const {
+  HWY_INLINE TwoBlocks find(uint64_t hash) const {
     return {bytes_ + offset(hash, 0), bytes_ + offset(hash, 1)};
   }
 
-  HWY_INLINE void prefetch(InEither spot) const {
+  HWY_INLINE void prefetch(TwoBlocks spot) const {
     prefetch_block(spot.first, block_.bytes());
     prefetch_block(spot.second, block_.bytes());
   }
 
-  HWY_INLINE void insert(InEither spot, const uint64_t& hash) const {
+  HWY_INLINE void insert(TwoBlocks spot, const uint64_t& hash) const {
     if (contains(spot, hash)) return;  // or a repeated key would come to fill both blocks
     const bool second = prefers_second(spot.first, spot.second, block_.bytes());
+    // Arithmetic picks the block, since a branch would be mispredicted half of the time.
     block_.insert(spot.first + second * (spot.second - spot.first), hash);
   }
 
-  HWY_INLINE bool contains(InEither spot, const uint64_t& hash) const {
+  HWY_INLINE bool contains(TwoBlocks spot, const uint64_t& hash) const {
     const bool in_first = block_.contains(spot.first, hash);
     const bool in_second = block_.contains(spot.second, hash);
     return in_first || in_second;
-  }
-
-  HWY_INLINE void locate(uint64_t hash, uint64_t* bits) const {
-    block_.locate(hash, offset(hash, 1) * 8, bits);
   }
 
  private:
@@ -63,16 +61,16 @@ class Layout {
 };
 
 template <class Block>
-using Job = KernelsOf<Layout<Block>>;
+using KernelsFor = KernelsOf<Layout<Block>>;
 
-Kernels two_choice_kernels(const Shape& shape) { return for_block_of<Job>(shape); }
+Kernels two_choice_kernels(const Shape& shape) { return for_block_of<KernelsFor>(shape); }
 
 }  // namespace
-}  // namespace wilt::HWY_NAMESPACE
+}  // namespace wilt::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace wilt {
+namespace wilt::detail {
 
 HWY_EXPORT(two_choice_kernels);
 
@@ -81,6 +79,7 @@ namespace {
 // The share s[i] of blocks with at least i keys grows as s[i - 1]^2 - s[i]^2, since a key goes to
 // such a block only if both of its choices are. After a few keys the curve only moves along.
 Loads two_choice_loads(double mean) {
+  // The keys after which it has settled, the loads followed, and the steps of Euler's method.
   constexpr size_t kSettled = 10, kLevels = kSettled + 8, kSteps = 400;
   const double first = std::max(0.0, std::floor(mean) - kSettled);
   std::vector<double> at_least(kLevels + 1);
@@ -96,27 +95,48 @@ Loads two_choice_loads(double mean) {
   return loads;
 }
 
-uint64_t emptier_block(const View& view, uint64_t hash) {
-  const uint64_t first = candidate(hash, 0, view.shape.blocks);
-  const uint64_t second = candidate(hash, 1, view.shape.blocks);
-  const size_t bytes = view.shape.block_bits / 8;
-  return HWY_NAMESPACE::prefers_second(view.block(first), view.block(second), bytes) ? second
-                                                                                     : first;
-}
+class TwoChoice final : public BloomDesign {
+ public:
+  std::string_view name() const override { return "two-choice"; }
+
+  RateModel model(double keys, double blocks, unsigned block_bits) const override {
+    const RateModel one = block_model(two_choice_loads(keys / blocks), block_bits);
+    return [=](unsigned probes) { return chance_of_any(one(probes), 2); };
+  }
+
+  Kernels kernels(const Shape& shape) const override {
+    return HWY_DYNAMIC_DISPATCH(two_choice_kernels)(shape);
+  }
+
+  Health health(const View& view, double false_alarm) const override {
+    return health_of_blocks(view, {.balanced = true, .blocks_asked = 2}, false_alarm);
+  }
+
+  Placement place(const View& view, uint64_t hash) const override {
+    const uint64_t first = candidate(hash, 0, view.shape.blocks);
+    const uint64_t second = candidate(hash, 1, view.shape.blocks);
+    const bool overflowed = HWY_NAMESPACE::prefers_second(view.block(first), view.block(second),
+                                                          view.shape.block_bits / 8);
+    return {overflowed ? second : first, overflowed};
+  }
+
+  std::vector<uint64_t> bits_read(const View& view, uint64_t hash) const override {
+    const Shape& shape = view.shape;
+    std::vector<uint64_t> bits(2 * shape.probes());
+    for (const unsigned choice : {0, 1}) {
+      locate_in_block(shape, candidate(hash, choice, shape.blocks), hash,
+                      &bits[choice * shape.probes()]);
+    }
+    return bits;
+  }
+};
 
 }  // namespace
 
-constinit const Rules kTwoChoice{
-    .name = "two-choice",
-    .choices = 2,
-    .model = [](double keys, double blocks, unsigned block_bits) -> RateModel {
-      const RateModel one = block_model(two_choice_loads(keys / blocks), block_bits);
-      return [=](unsigned hashes) { return one(hashes) * (2 - one(hashes)); };
-    },
-    .kernels = [](const Shape& shape) { return HWY_DYNAMIC_DISPATCH(two_choice_kernels)(shape); },
-    .home = emptier_block,
-    .moved = [](const Shape& shape, uint64_t hash,
-                uint64_t block) { return with_candidate(hash, 1, block, shape.blocks); }};
+const DesignSpec& two_choice_spec() {
+  static const TwoChoice spec;
+  return spec;
+}
 
-}  // namespace wilt
+}  // namespace wilt::detail
 #endif

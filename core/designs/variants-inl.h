@@ -13,71 +13,104 @@
 #include "wilt/core/designs/block-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace wilt::HWY_NAMESPACE {
+namespace wilt::detail::HWY_NAMESPACE {
 
 // Counts the bits that keys would set in a 512-bit block, faster than setting them. For each half
 // it lists the probes, and then ORs a row of kHalfLines for each.
 class QuickCount {
   using D8 = hn::CappedTag<uint8_t, 32>;
-  static constexpr size_t kMostKeys = 128, kMostRows = 16 * (kMostKeys + 1);
-  static constexpr uint16_t kEmptyRow = 256 * 32;
+  using D16 = hn::Full128<uint16_t>;
+  static constexpr size_t kMostKeys = 128;  // fuller blocks are rare, and are counted by inserting
+  static constexpr size_t kRowsPerWord = kSlotsPerWord / 2;  // in each half
+  static constexpr size_t kMostRows = 2 * kRowsPerWord * (kMostKeys + 1);
+
+  // For each half, the offsets in kHalfLines of the rows that its probes select.
+  using RowLists = uint16_t[2][kMostRows];
+
+  // For each half, a byte shuffle that takes four products to eight slots of 16 bits.
+  using Shuffles = uint16_t[2][kRowsPerWord];
+  static constexpr uint16_t kZeroHighByte = 0x8000, kZeroBothBytes = 0x8080;
 
  public:
   static bool takes(const Shape& shape, size_t count) {
-    return shape.block_bits == 512 && shape.hashes >= 2 && count <= kMostKeys;
+    return shape.block_bits == kLineBits && shape.probes() >= 2 && count <= kMostKeys;
   }
 
   QuickCount(unsigned probes, std::span<const uint64_t> hashes)
-      : pairs_((probes + 1) / 2), hashes_(hashes) {
+      : rows_per_key_((probes + 1) / 2), hashes_(hashes) {
     for (size_t i = 0; i < hashes.size(); ++i) {
-      for (unsigned slot = 0; slot < 32; ++slot) {
+      for (unsigned slot = 0; slot < kSlots; ++slot) {
         const unsigned byte = byte_of_slot(slot);
-        const bool used = kUsed[probes][hashes[i] & 1].bytes[byte] != 0;
-        const uint16_t unused = slot < 16 ? 0x8000 | byte_of_slot(0) : 0x8080 | kEmptyRow;
-        orders_[slot / 16][i][slot % 2][slot % 16 / 2] = used ? 0x8000 | byte % 16 : unused;
+        const bool used = kUsedSlots[probes][hashes[i] & 1].bytes[byte] != 0;
+        // An unused slot must add no bit. In the first word it repeats the half's first slot. The
+        // second may have no used slot, so its shuffle carries the empty row's offset instead.
+        const uint16_t unused =
+            slot < kSlotsPerWord ? kZeroHighByte | byte_of_slot(0) : kZeroBothBytes | kEmptyRow;
+        shuffles_[slot / kSlotsPerWord][i][slot % 2][slot % kSlotsPerWord / 2] =
+            used ? kZeroHighByte | byte % 16 : unused;
       }
     }
   }
 
   HWY_INLINE unsigned operator()(uint8_t variant) const {
-    alignas(32) uint16_t rows[2][kMostRows];
-    alignas(32) uint8_t halves[2][32];
-    size_t count = list_rows<0>(vary(1, variant), rows, 0);
-    if (pairs_ > 8) count = list_rows<1>(vary(1, variant), rows, count);
+    alignas(32) RowLists rows;
+    alignas(32) uint8_t halves[2][kRowBytes];
+    size_t count = list_first_words(variant, rows);
+    if (rows_per_key_ > kRowsPerWord) count = list_second_words(variant, rows, count);
     for (const unsigned half : {0, 1}) {
-      std::fill_n(rows[half] + count, 4, kEmptyRow);
-      for (size_t at = 0; at < 32; at += hn::MaxLanes(D8())) {
+      std::fill_n(rows[half] + count, 4, kEmptyRow);  // union_of() reads four at a time
+      for (size_t at = 0; at < kRowBytes; at += hn::MaxLanes(D8())) {
         hn::Store(union_of(rows[half], count, kHalfLines.bytes + at), D8(), halves[half] + at);
       }
     }
     asm("" : "+m"(halves));  // counting from memory beats extracting lanes
-    return count_bits(halves[0], 32) + count_bits(halves[1], 32);
+    return count_bits(halves[0], kRowBytes) + count_bits(halves[1], kRowBytes);
   }
 
  private:
-  // Appends the slots of one word of each hash, and returns the lists' new length. A key writes
-  // eight rows a half, of which the next key overwrites those that no key uses.
-  template <unsigned kWord>
-  HWY_INLINE size_t list_rows(uint64_t factor, uint16_t (&rows)[2][kMostRows], size_t end) const {
+  // The eight rows that one word of a hash selects in one half.
+  static HWY_INLINE hn::Vec128<uint16_t> rows_of(uint32_t word, const uint32_t* factors,
+                                                 hn::Vec128<uint16_t> shuffle) {
     const hn::Full128<uint32_t> d32;
-    const hn::Full128<uint16_t> d16;
-    // The first word is linear in the hash, so the factor can go into the salts once.
-    alignas(32) uint32_t salts[8];
-    for (size_t i = 0; i < 8; ++i) salts[i] = kLaneSalts[i] * (kWord == 0 ? factor : 1);
-    asm("" : "+m"(salts));  // or clang undoes that
+    const auto products = hn::BitCast(D16(), hn::Set(d32, word) * hn::Load(d32, factors));
+    return hn::ShiftLeft<std::countr_zero(kRowBytes)>(hn::TableLookupBytesOr0(products, shuffle));
+  }
+
+  // Both of these append to the lists, and return their new length. A key stores all eight rows,
+  // and the next key overwrites those past the number of probes.
+  HWY_INLINE size_t list_first_words(uint8_t variant, RowLists& rows) const {
+    // Varying a hash multiplies its first word, so the factors can be varied once in its place.
+    alignas(32) uint32_t factors[8];
+    for (size_t i = 0; i < 8; ++i) factors[i] = vary(kLaneFactors[i], variant);
+    asm("" : "+m"(factors));  // or clang undoes that
     const std::span<const uint64_t> hashes = hashes_;
-    const size_t pairs = std::min<size_t>(8, pairs_ - 8 * kWord);
-    const size_t keys = hashes.size();
+    const size_t keys = hashes.size(), kept = std::min(kRowsPerWord, rows_per_key_);
+    size_t end = 0;
 #pragma GCC unroll 2
-    for (size_t i = 0; i < keys; ++i, end += pairs) {
-      const auto word = hn::Set(d32, slot_word(hashes[i] * (kWord == 0 ? 1 : factor), 16 * kWord));
+    for (size_t i = 0; i < keys; ++i) {
+      const uint32_t word = slot_word(hashes[i], 0);
       for (const unsigned half : {0, 1}) {
-        const auto slots = hn::BitCast(d16, word * hn::Load(d32, salts + 4 * half));
-        const auto order = hn::Load(d16, orders_[kWord][i][half]);
-        auto offsets = hn::ShiftLeft<5>(hn::TableLookupBytesOr0(slots, order));
-        if constexpr (kWord == 1) offsets = offsets | (order & hn::Set(d16, kEmptyRow));
-        hn::StoreU(offsets, d16, rows[half] + end);
+        const auto shuffle = hn::Load(D16(), shuffles_[0][i][half]);
+        hn::StoreU(rows_of(word, factors + 4 * half, shuffle), D16(), rows[half] + end);
       }
+      end += kept;
+    }
+    return end;
+  }
+
+  HWY_INLINE size_t list_second_words(uint8_t variant, RowLists& rows, size_t end) const {
+    const std::span<const uint64_t> hashes = hashes_;
+    const size_t keys = hashes.size(), kept = rows_per_key_ - kRowsPerWord;
+#pragma GCC unroll 2
+    for (size_t i = 0; i < keys; ++i) {
+      const uint32_t word = slot_word(vary(hashes[i], variant), kSlotsPerWord);
+      for (const unsigned half : {0, 1}) {
+        const auto shuffle = hn::Load(D16(), shuffles_[1][i][half]);
+        const auto empty_if_unused = shuffle & hn::Set(D16(), kEmptyRow);
+        hn::StoreU(rows_of(word, kLaneFactors + 4 * half, shuffle) | empty_if_unused, D16(),
+                   rows[half] + end);
+      }
+      end += kept;
     }
     return end;
   }
@@ -96,16 +129,14 @@ class QuickCount {
     return bits | more;
   }
 
-  size_t pairs_;
+  size_t rows_per_key_;  // in each half
   std::span<const uint64_t> hashes_;
-  // By word, key and half, the shuffle that widens the slots. An unused slot repeats the half's
-  // first; in the second word, where there may be none, it holds kEmptyRow.
-  alignas(16) uint16_t orders_[2][kMostKeys][2][8];
+  alignas(16) Shuffles shuffles_[2][kMostKeys];  // by word and key
 };
 
 template <class Block>
 unsigned count_by_inserting(const Block& block, std::span<const uint64_t> hashes, uint8_t variant) {
-  alignas(64) uint8_t trial[512];
+  alignas(64) uint8_t trial[4096 / 8];  // the widest block
   std::memset(trial, 0, block.bytes());
   for (const uint64_t hash : hashes) block.insert(trial, vary(hash, variant));
   return count_bits(trial, block.bytes());
@@ -126,13 +157,13 @@ HWY_INLINE uint8_t least_by(const Count& count) {
 template <class Block>
 uint8_t sparsest_variant(const Shape& shape, std::span<const uint64_t> hashes) {
   if (hashes.empty()) return 0;
-  if (QuickCount::takes(shape, hashes.size())) return least_by(QuickCount(shape.hashes, hashes));
+  if (QuickCount::takes(shape, hashes.size())) return least_by(QuickCount(shape.probes(), hashes));
   const Block block(shape);
   return least_by([&](uint8_t variant)
                       HWY_ATTR { return count_by_inserting(block, hashes, variant); });
 }
 
-}  // namespace wilt::HWY_NAMESPACE
+}  // namespace wilt::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -17,10 +17,13 @@ Word load_word(const void* bytes) {
   return word;
 }
 
+namespace detail {
+
 // The size % 8 bytes that follow the last whole word. Nothing outside `bytes` is read.
 inline uint64_t partial_word(std::string_view bytes) {
   const size_t size = bytes.size();
   const char* data = bytes.data();
+  // Loads may overlap. There are two shifts because one of 64 bits would be undefined.
   if (size >= 8) return load_word(data + size - 8) >> (63 - 8 * (size % 8)) >> 1;
   if (size >= 4) {
     return load_word<uint32_t>(data) | uint64_t{load_word<uint32_t>(data + size - 4)}
@@ -38,14 +41,7 @@ inline uint64_t scale(uint64_t word, uint64_t limit) {
   return high;
 }
 
-// The multiplier that undoes an odd one. Each of Newton's steps doubles the bits that are right.
-template <class Word>
-constexpr Word inverse_of(Word odd) {
-  Word inverse = odd;
-  while (inverse * odd != 1) inverse *= 2 - odd * inverse;
-  return inverse;
-}
-
 constexpr uint64_t divide_up(uint64_t a, uint64_t b) { return a / b + (a % b != 0); }
 
+}  // namespace detail
 }  // namespace wilt

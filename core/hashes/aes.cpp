@@ -20,6 +20,9 @@ constexpr hn::Full128<uint8_t> d8;
 constexpr hn::Full128<uint64_t> d64;
 using Block = hn::Vec<decltype(d8)>;
 
+// What x^8 comes to in AES's field, and x^128 in CMAC's.
+constexpr uint8_t kAesPolynomial = 0x1b, kCmacPolynomial = 0x87;
+
 HWY_INLINE Block load(const void* bytes) {
   return hn::LoadU(d8, static_cast<const uint8_t*>(bytes));
 }
@@ -49,19 +52,23 @@ uint32_t substitute(uint32_t word) {
 Schedule::Block doubled(const Schedule::Block& in) {
   Schedule::Block out;
   for (size_t i = 0; i < 15; ++i) out[i] = in[i] << 1 | in[i + 1] >> 7;
-  out[15] = (in[15] << 1) ^ (in[0] >> 7) * 0x87;
+  out[15] = (in[15] << 1) ^ (in[0] >> 7) * kCmacPolynomial;
   return out;
 }
 
+// The key schedule of FIPS 197, and then the subkeys of RFC 4493.
 void expand_seed(const Seed& seed, Schedule& schedule) {
   auto words = std::bit_cast<std::array<uint32_t, 4>>(seed.bytes());
   schedule.rounds[0] = seed.bytes();
   uint8_t constant = 1;
   for (size_t round = 1; round <= 10; ++round) {
     uint32_t carried = std::rotr(substitute(words[3]), 8) ^ constant;
-    for (uint32_t& word : words) carried = word ^= carried;
+    for (uint32_t& word : words) {
+      word ^= carried;
+      carried = word;
+    }
     schedule.rounds[round] = std::bit_cast<Schedule::Block>(words);
-    constant = (constant << 1) ^ (constant >> 7) * 0x1b;
+    constant = (constant << 1) ^ (constant >> 7) * kAesPolynomial;
   }
   Block zero[] = {hn::Zero(d8)};
   encrypt(schedule, zero);
@@ -74,7 +81,7 @@ void expand_seed(const Seed& seed, Schedule& schedule) {
 HWY_INLINE Block last_block(const Schedule& schedule, Key key) {
   const size_t size = key.size();
   if (size < 16) {
-    const uint64_t end = partial_word(key) | uint64_t{0x80} << 8 * (size % 8);
+    const uint64_t end = detail::partial_word(key) | uint64_t{0x80} << 8 * (size % 8);
     const Block block = size < 8 ? block_of(end, 0) : block_of(load_word(key.data()), end);
     return block ^ load(&schedule.padded);
   }

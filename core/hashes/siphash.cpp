@@ -34,9 +34,9 @@ struct Lanes {
 };
 
 HWY_INLINE Lanes add(const Lanes& a, const Lanes& b) { return {a.low + b.low, a.high + b.high}; }
-HWY_INLINE Lanes mix(const Lanes& a, const Lanes& b) { return {a.low ^ b.low, a.high ^ b.high}; }
+HWY_INLINE Lanes xor_of(const Lanes& a, const Lanes& b) { return {a.low ^ b.low, a.high ^ b.high}; }
 HWY_INLINE uint64_t add(uint64_t a, uint64_t b) { return a + b; }
-HWY_INLINE uint64_t mix(uint64_t a, uint64_t b) { return a ^ b; }
+HWY_INLINE uint64_t xor_of(uint64_t a, uint64_t b) { return a ^ b; }
 
 template <int kBits>
 HWY_INLINE uint64_t rotate(uint64_t word) {
@@ -74,26 +74,26 @@ struct State {
   HWY_INLINE void round() {
     v0 = add(v0, v1);
     v2 = add(v2, v3);
-    v1 = mix(rotate<13>(v1), v0);
-    v3 = mix(rotate<16>(v3), v2);
+    v1 = xor_of(rotate<13>(v1), v0);
+    v3 = xor_of(rotate<16>(v3), v2);
     v2 = add(v2, v1);
     v0 = add(rotate<32>(v0), v3);
-    v1 = mix(rotate<17>(v1), v2);
-    v3 = mix(rotate<21>(v3), v0);
+    v1 = xor_of(rotate<17>(v1), v2);
+    v3 = xor_of(rotate<21>(v3), v0);
     v2 = rotate<32>(v2);
   }
 
   HWY_INLINE void absorb(const Word& word) {
-    v3 = mix(v3, word);
+    v3 = xor_of(v3, word);
     two_rounds();
-    v0 = mix(v0, word);
+    v0 = xor_of(v0, word);
   }
 
   HWY_INLINE Word finish(const Word& byte_of_ones) {
-    v2 = mix(v2, byte_of_ones);
+    v2 = xor_of(v2, byte_of_ones);
     two_rounds();
     two_rounds();
-    return mix(mix(v0, v1), mix(v2, v3));
+    return xor_of(xor_of(v0, v1), xor_of(v2, v3));
   }
 };
 
@@ -101,7 +101,9 @@ HWY_INLINE State<Lanes> begin(const Start& start) {
   return {Lanes::all(start[0]), Lanes::all(start[1]), Lanes::all(start[2]), Lanes::all(start[3])};
 }
 
-HWY_INLINE uint64_t last_word(Key key) { return partial_word(key) | uint64_t{key.size()} << 56; }
+HWY_INLINE uint64_t last_word(Key key) {
+  return detail::partial_word(key) | uint64_t{key.size()} << 56;
+}
 
 HWY_INLINE uint64_t sip_one(const Start& start, Key key) {
   State<uint64_t> state{start[0], start[1], start[2], start[3]};
@@ -110,6 +112,7 @@ HWY_INLINE uint64_t sip_one(const Start& start, Key key) {
   return state.finish(0xff);
 }
 
+// Keys of 8 bytes.
 HWY_INLINE void hash_words(const Start& start, const char* keys, uint64_t* hashes) {
   State<Lanes> state = begin(start);
   state.absorb(Lanes::load(keys));
@@ -125,13 +128,14 @@ HWY_INLINE void update(Lanes& lanes, const Lanes& next, const Lanes& lengths, si
 
 // Keys of any lengths. A lane whose key has run out of whole words waits for the others.
 HWY_INLINE void hash_group(const Start& start, const Keys& keys, size_t first, uint64_t* hashes) {
+  static constexpr char kIdleWord[8] = {};  // for a waiting lane to load, if its key is shorter
   const char* data[Lanes::kCount];
   uint64_t lengths[Lanes::kCount], last[Lanes::kCount], words[Lanes::kCount];
   uint64_t shortest = UINT64_MAX, longest = 0;
   for (size_t lane = 0; lane < Lanes::kCount; ++lane) {
     const Key key = keys[first + lane];
     lengths[lane] = key.size() / 8;
-    data[lane] = key.size() >= 8 ? key.data() : "no word.";
+    data[lane] = key.size() >= 8 ? key.data() : kIdleWord;
     last[lane] = last_word(key);
     shortest = std::min(shortest, lengths[lane]);
     longest = std::max(longest, lengths[lane]);
@@ -143,6 +147,7 @@ HWY_INLINE void hash_group(const Start& start, const Keys& keys, size_t first, u
   }
   for (size_t i = shortest; i < longest; ++i) {
     for (size_t lane = 0; lane < Lanes::kCount; ++lane) {
+      // A waiting lane loads its first word again, without a branch.
       words[lane] = load_word(data[lane] + 8 * i * (i < lengths[lane]));
     }
     State<Lanes> next = state;
@@ -177,6 +182,7 @@ namespace wilt {
 
 HWY_EXPORT(sip_many);
 
+// The constants are the specification's: "somepseudorandomlygeneratedbytes".
 SipHash::SipHash(const Seed& seed)
     : start_{seed.half(0) ^ 0x736f6d6570736575, seed.half(1) ^ 0x646f72616e646f6d,
              seed.half(0) ^ 0x6c7967656e657261, seed.half(1) ^ 0x7465646279746573} {}

@@ -11,16 +11,28 @@
 
 namespace wilt {
 
-Shape decode_shape(Input& input, unsigned block_count_bits) {
-  const auto within = [](uint64_t value, Range range) {
-    return range.least + value % (range.most - range.least + 1);
-  };
-  Shape shape{input.pick(kDesigns)};
-  const Rules& rules = rules_of(shape.design);
-  shape.block_bits = std::min(rules.block_bits.least << input.byte() % 5, rules.block_bits.most);
-  shape.hashes = within(input.byte(), rules.hashes);
+Design decode_design(Input& input) {
+  constexpr size_t kPickedByByte = 7;
+  const std::vector<Design> designs = all_designs();
+  for (size_t i = kPickedByByte; i < designs.size(); ++i) {
+    const std::string_view name = name_of(designs[i]);
+    if (Input(input).take(name.size()) != name) continue;
+    input.take(name.size());
+    return designs[i];
+  }
+  return designs[input.byte() % kPickedByByte];
+}
+
+Shape decode_shape(Input& input, Design design, unsigned block_count_bits) {
+  constexpr unsigned kWidths = 5, kCapacityBits = 12;  // 256 to 4,096 bits, and a few thousand keys
+  Shape shape{design};
+  const DesignLimits limits = limits_of(shape.design);
+  shape.block_bits =
+      std::min(limits.block_bits.least << input.byte() % kWidths, limits.block_bits.most);
+  shape.hashes =
+      limits.probes.least + input.byte() % (limits.probes.most - limits.probes.least + 1);
   shape.blocks = 1 + input.count(block_count_bits);
-  shape.capacity = 1 + input.count(12);
+  shape.capacity = 1 + input.count(kCapacityBits);
   return shape;
 }
 

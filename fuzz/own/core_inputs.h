@@ -10,10 +10,14 @@
 
 namespace wilt {
 
-using AnyFilter = FilterBase<SipHash>;
+using AnyFilter = detail::FilterBase<SipHash>;
+
+// One byte picks among the first seven designs. Each later one is picked by its name, so that
+// adding a design leaves the meaning of every saved input as it was.
+Design decode_design(Input& input);
 
 // A valid shape of under 2^block_count_bits blocks.
-Shape decode_shape(Input& input, unsigned block_count_bits);
+Shape decode_shape(Input& input, Design design, unsigned block_count_bits);
 
 // A few keys from the input, and under 2^count_bits random ones.
 KeyList decode_keys(Input& input, unsigned count_bits);

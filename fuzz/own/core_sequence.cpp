@@ -1,6 +1,6 @@
-// The generic sequence fuzzer on every core design. The first byte picks one.
-#include "wilt/fuzz/input.h"
-#include "wilt/fuzz/own/own.h"
+// The generic sequence fuzzer on every core design. The input starts by picking one.
+#include "wilt/fuzz/own/core_inputs.h"
+#include "wilt/fuzz/own/list.h"
 #include "wilt/targets/builtin/core_target.h"
 
 namespace wilt {
@@ -12,12 +12,12 @@ Fuzzer core_sequence_fuzzer() {
   }
   const auto run = [designs](std::string_view bytes) {
     Input input(bytes);
-    const NamedFuzzer& design = input.pick(designs);
+    const NamedFuzzer& design = designs[static_cast<size_t>(decode_design(input))];
     design.fuzzer.run(input.take());
   };
   const auto describe = [designs](std::string_view bytes) {
     Input input(bytes);
-    const NamedFuzzer& design = input.pick(designs);
+    const NamedFuzzer& design = designs[static_cast<size_t>(decode_design(input))];
     return design.name + '\n' + design.fuzzer.describe(input.take());
   };
   return {run, designs.front().fuzzer.mutate, describe};

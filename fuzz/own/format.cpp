@@ -1,10 +1,12 @@
 // Saved core filters: what loads must save as the same bytes, and work as a filter.
 #include "wilt/base/errors.h"
 #include "wilt/fuzz/own/core_inputs.h"
-#include "wilt/fuzz/own/own.h"
+#include "wilt/fuzz/own/list.h"
 
 namespace wilt {
 namespace {
+
+constexpr unsigned kSeldom = 16;  // one mutation in so many
 
 template <class Loaded>
 void load_as(std::string_view bytes) try {
@@ -33,10 +35,12 @@ void fuzz_format(std::string_view bytes) {
 
 // A header and a length must change together, which mutation seldom manages.
 void mutate_or_start_afresh(std::string& bytes, Random& random, const Mutation& usual) {
-  if (random.below(16) != 0) return usual(bytes, bytes.size() + 8);
+  if (random.below(kSeldom) != 0) return usual(bytes, bytes.size() + 8);
+  const std::vector<Design> designs = all_designs();
+  const Design design = designs[random.below(designs.size())];
   const std::string choices = random.bytes(32);
   Input input(choices);
-  const Shape shape = decode_shape(input, 2);
+  const Shape shape = decode_shape(input, design, 2);
   bytes = filter_of(shape, Seed::known({}), decode_keys(input, 7))->save();
 }
 
@@ -46,9 +50,9 @@ Fuzzer with_checksums_repaired(Fuzzer fuzzer) {
   fuzzer.mutate = [mutate = fuzzer.mutate](std::string& bytes, Random& random,
                                            const Mutation& usual) {
     mutate(bytes, random, usual);
-    if (bytes.size() < format::kChecksumBytes || random.below(16) == 0) return;
-    bytes.resize(bytes.size() - format::kChecksumBytes);
-    bytes += bytes_of(format::checksum(bytes));
+    if (bytes.size() < detail::format::kChecksumBytes || random.below(kSeldom) == 0) return;
+    bytes.resize(bytes.size() - detail::format::kChecksumBytes);
+    bytes += bytes_of(detail::format::checksum(bytes));
   };
   return fuzzer;
 }

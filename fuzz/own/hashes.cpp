@@ -7,7 +7,7 @@
 #include "wilt/base/text.h"
 #include "wilt/core/hashes/list.h"
 #include "wilt/fuzz/own/core_inputs.h"
-#include "wilt/fuzz/own/own.h"
+#include "wilt/fuzz/own/list.h"
 #include "wilt/targets/builtin/core_target.h"
 
 namespace wilt {
@@ -34,7 +34,7 @@ void compare(const Seed& seed, Keys keys) {
   for (size_t i = 0; i < keys.size(); ++i) expected.push_back(reference<Hash>(seed, keys[i]));
   for_each_vector_path([&](const char* path) {
     const Hash hash(seed);
-    hash_batch(hash, keys, batch.data());
+    detail::hash_batch(hash, keys, batch.data());
     for (size_t i = 0; i < keys.size(); ++i) {
       if (batch[i] == expected[i] && hash(keys[i]) == expected[i]) continue;
       throw Violation(fmt::format("{} on {} is wrong for {}, key {} of {}", Hash::name, path,

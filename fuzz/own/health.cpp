@@ -1,8 +1,9 @@
 // health() on filters of any shape and fill. Only what holds for every seed is asserted, since a
 // fuzzer would find the one run in a million that health() may misjudge.
 #include "wilt/base/errors.h"
+#include "wilt/core/designs/bloom_design.h"
 #include "wilt/fuzz/own/core_inputs.h"
-#include "wilt/fuzz/own/own.h"
+#include "wilt/fuzz/own/list.h"
 
 namespace wilt {
 namespace {
@@ -25,14 +26,15 @@ void check_growth(const Shape& shape, const Seed& seed, Keys first, Keys second)
   require(filter.health().ok() && filter.estimated_keys() == 0, "a cleared filter is not empty");
 }
 
-// With room for a single key, a block that has every bit set is beyond any chance.
+// With room for a single key, a Bloom block that has every bit set is beyond any chance.
 void check_flood(Shape shape, uint64_t block) {
-  if (!shape.has_blocks()) return;
+  const auto* bloom = dynamic_cast<const detail::BloomDesign*>(&detail::spec_of(shape.design));
+  if (bloom == nullptr || !shape.has_blocks()) return;
   shape.capacity = 1;
   shape.blocks += 64;
-  Table table(shape);
-  std::memset(table.view().block(block), 0xff, shape.block_bits / 8);
-  const Health health = health_of(table);
+  detail::Storage storage(shape);
+  std::memset(storage.view().block(block), 0xff, shape.block_bits / 8);
+  const Health health = storage.health();
   require(health.flooded && health.fullest_block == block && health.fullest_fill == 1,
           "a saturated block went unnoticed");
 }
@@ -41,7 +43,7 @@ void check_flood(Shape shape, uint64_t block) {
 
 void fuzz_health(std::string_view bytes) {
   Input input(bytes);
-  const Shape shape = decode_shape(input, 6);
+  const Shape shape = decode_shape(input, decode_design(input), 6);
   const Seed seed = decode_seed(input);
   const KeyList keys = decode_keys(input, 10);
   const Health health = filter_of(shape, seed, keys)->health();

@@ -3,7 +3,7 @@
 
 #include "wilt/base/errors.h"
 #include "wilt/checking/keys/key_set.h"
-#include "wilt/fuzz/own/own.h"
+#include "wilt/fuzz/own/list.h"
 
 namespace wilt {
 namespace {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "wilt/fuzz/input.h"
-#include "wilt/fuzz/own/own.h"
+#include "wilt/fuzz/own/list.h"
 #include "wilt/targets/pipe/pipe_target.h"
 
 namespace wilt {

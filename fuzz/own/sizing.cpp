@@ -4,14 +4,15 @@
 #include <cmath>
 
 #include "wilt/base/errors.h"
-#include "wilt/fuzz/input.h"
-#include "wilt/fuzz/own/own.h"
+#include "wilt/fuzz/own/core_inputs.h"
+#include "wilt/fuzz/own/list.h"
 
 namespace wilt {
 namespace {
 
 Options decode_options(Input& input) {
-  Options options{input.pick(kDesigns)};
+  Options options{decode_design(input)};
+  // Each option is given a quarter of the time, and may be out of range or no power of two.
   const unsigned given = input.byte();
   if (given % 4 == 1) options.block_bits = (64 << input.byte() % 8) + given / 240;
   if (given / 4 % 4 == 1) options.hashes = input.byte() % 70;

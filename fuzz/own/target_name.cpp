@@ -2,7 +2,7 @@
 // it can be shown on one line.
 #include "wilt/base/errors.h"
 #include "wilt/base/text.h"
-#include "wilt/fuzz/own/own.h"
+#include "wilt/fuzz/own/list.h"
 #include "wilt/targets/catalog.h"
 
 namespace wilt {

@@ -8,12 +8,16 @@
 #include "wilt/core/filter.h"
 #include "wilt/core/hashes/list.h"
 #include "wilt/core/sealed.h"
+#include "wilt/targets/builtin/bit_model.h"
 #include "wilt/targets/builtin/inverses/inverses.h"
 
 namespace wilt {
 namespace {
 
-// What growing and build-once instances share: all that follows from the hash and the table.
+using detail::FilterBase;
+using detail::Storage;
+
+// What every instance has: all that follows from the hash and the storage.
 template <class Hash>
 class CoreInstance : public Instance {
  public:
@@ -28,15 +32,16 @@ class CoreInstance : public Instance {
   void promise(double rate) { own_rate_ = rate; }
 
   size_t save(char* out, size_t room) override {
-    const size_t size = format::saved_size(table().shape());
+    const size_t size = detail::format::saved_size(storage().shape());
     if (size <= room) filter().save().copy(out, size);
     return size;
   }
 
   void locate(Keys keys, Positions& positions) override {
-    constexpr size_t kStep = 256;
-    const Table& where = table();
-    const size_t each = where.shape().hashes;
+    constexpr size_t kStep = 256;  // hashes that stay in the nearest cache
+    const detail::View& view = storage().view();
+    const BitModel model = bit_model_of(view.shape.design).value();
+    const size_t each = view.shape.probes();
     positions.bits.resize(keys.size() * each);
     positions.offsets.resize(keys.size() + 1);
     size_t offset = 0;
@@ -44,25 +49,25 @@ class CoreInstance : public Instance {
     uint64_t hashes[kStep];
     for (size_t first = 0; first < keys.size(); first += kStep) {
       const Keys step = keys.slice(first, kStep);
-      hash_batch(hash_, step, hashes);
-      where.kernels().locate(where.view(), hashes, step.size(), &positions.bits[first * each]);
+      detail::hash_batch(hash_, step, hashes);
+      model.locate(view, {hashes, step.size()}, &positions.bits[first * each]);
     }
   }
 
   std::optional<std::string> craft(Key like, uint64_t place, uint64_t nonce) override {
-    const Shape& shape = table().shape();
+    const Shape& shape = storage().shape();
     uint64_t hash = hash_(like);
     if (place != WILT_SAME_PLACE) {
       if (place >= shape.array_bits()) return std::nullopt;
       const uint64_t block = shape.has_blocks() ? place / shape.block_bits : place;
-      hash = rules_of(shape.design).moved(shape, hash, block);
+      hash = bit_model_of(shape.design).value().aim(shape, hash, block);
     }
     return preimage(Hash::name, seed_, hash, nonce);
   }
 
  protected:
   virtual const FilterBase<Hash>& filter() = 0;
-  virtual const Table& table() const = 0;
+  virtual const Storage& storage() const = 0;
 
  private:
   Seed seed_;
@@ -99,7 +104,7 @@ class OpenInstance final : public CoreInstance<Hash> {
 
  private:
   const FilterBase<Hash>& filter() override { return filter_; }
-  const Table& table() const override { return filter_.table(); }
+  const Storage& storage() const override { return filter_.storage(); }
 
   Filter<Hash> filter_;
 };
@@ -109,7 +114,7 @@ template <class Hash>
 class SealingInstance final : public CoreInstance<Hash> {
  public:
   SealingInstance(const Shape& shape, const Seed& seed)
-      : CoreInstance<Hash>(seed), draft_(Draft{Builder<Hash>(seed), Table(shape)}) {}
+      : CoreInstance<Hash>(seed), draft_(Draft{Builder<Hash>(seed), Storage(shape)}) {}
   explicit SealingInstance(SealedFilter<Hash> filter)
       : CoreInstance<Hash>(filter.seed()), sealed_(std::move(filter)) {}
 
@@ -128,14 +133,14 @@ class SealingInstance final : public CoreInstance<Hash> {
  private:
   struct Draft {
     Builder<Hash> builder;
-    Table empty;
+    Storage empty;
   };
 
   const FilterBase<Hash>& filter() override {
     if (!sealed_) seal();
     return *sealed_;
   }
-  const Table& table() const override { return sealed_ ? sealed_->table() : draft_->empty; }
+  const Storage& storage() const override { return sealed_ ? sealed_->storage() : draft_->empty; }
 
   std::optional<Draft> draft_;
   std::optional<SealedFilter<Hash>> sealed_;
@@ -148,8 +153,9 @@ class CoreTarget final : public Target {
       : options_(options), bits_per_key_(bits_per_key) {
     traits_.promises = WILT_KEYED | WILT_CONCURRENT_LOOKUPS;
     traits_.batch_inserts = traits_.batch_lookups = traits_.reentrant = true;
-    traits_.saves = traits_.loads = traits_.locates = true;
-    traits_.crafts = preimage(Hash::name, Seed::known({}), 0, 0).has_value();
+    traits_.saves = traits_.loads = true;
+    traits_.locates = bit_model_of(options.design).has_value();
+    traits_.crafts = traits_.locates && preimage(Hash::name, Seed::known({}), 0, 0).has_value();
     traits_.seals = is_built_once(options.design);
     traits_.clears = traits_.merges = !traits_.seals;
   }
@@ -196,7 +202,7 @@ class CoreTarget final : public Target {
 
 std::vector<std::string> core_design_names() {
   std::vector<std::string> names;
-  for (const Design design : kDesigns) names.emplace_back(name_of(design));
+  for (const Design design : all_designs()) names.emplace_back(name_of(design));
   return names;
 }
 
@@ -213,7 +219,7 @@ Design parse_design(const std::string& name) {
 
 std::unique_ptr<Target> core_target(std::string_view design, std::string_view hash,
                                     const CoreOverrides& overrides) {
-  const Options options{design_named(design).value(), overrides.block_bits, overrides.hashes};
+  const Options options{design_named(design).value(), overrides.block_bits, overrides.probes};
   try {
     validate(options);
     if (overrides.bits_per_key) shape_for_bits(1, *overrides.bits_per_key, options);

@@ -15,9 +15,9 @@ namespace wilt {
 struct CoreOverrides {
   std::optional<double> bits_per_key;
   std::optional<unsigned> block_bits;
-  std::optional<unsigned> hashes;
+  std::optional<unsigned> probes;
 
-  bool any() const { return bits_per_key || block_bits || hashes; }
+  bool any() const { return bits_per_key || block_bits || probes; }
 };
 
 std::vector<std::string> core_design_names();

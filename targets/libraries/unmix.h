@@ -1,9 +1,17 @@
-// Undoing the steps that simple hashes are made of. A multiplication is undone by inverse_of.
+// Undoing the steps that simple hashes are made of.
 #pragma once
 
 #include "wilt/core/detail/words.h"
 
 namespace wilt {
+
+// The multiplier that undoes an odd one. Each of Newton's steps doubles the bits that are right.
+template <class Word>
+constexpr Word inverse_of(Word odd) {
+  Word inverse = odd;
+  while (inverse * odd != 1) inverse *= 2 - odd * inverse;
+  return inverse;
+}
 
 // Undoes x ^= x >> shift.
 template <class Word>

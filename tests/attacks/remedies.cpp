@@ -63,7 +63,7 @@ double rate_under_modelled_attack(Design design, uint64_t capacity, Random& rand
   const Setting setting{capacity, 0.01};
   const uint64_t blocks = shape_for_rate(capacity, setting.rate, {design}).blocks;
   const auto aimed = [&](uint64_t hash, unsigned choice) {
-    return candidate(hash, choice, blocks) < blocks / 4;
+    return detail::candidate(hash, choice, blocks) < blocks / 4;
   };
   const Seed seed = random.seed();
   const SipHash siphash(seed);
@@ -74,8 +74,9 @@ double rate_under_modelled_attack(Design design, uint64_t capacity, Random& rand
     const Keys batch = keys.next(kBatchKeys);
     siphash(batch, hashes);
     for (size_t i = 0; i < kBatchKeys && chosen.size() < capacity; ++i) {
-      const bool stays =
-          design == Design::two_choice ? aimed(hashes[i], 1) : rank_of(hashes[i]) == kRanks - 1;
+      const bool stays = design == Design::two_choice
+                             ? aimed(hashes[i], 1)
+                             : detail::rank_of(hashes[i]) == detail::kRanks - 1;
       if (stays && aimed(hashes[i], 0)) chosen.push_back(batch[i]);
     }
   }

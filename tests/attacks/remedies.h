@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "wilt/base/random.h"
-#include "wilt/core/designs/design.h"
+#include "wilt/core/shape.h"
 #include "wilt/targets/target.h"
 
 namespace wilt {

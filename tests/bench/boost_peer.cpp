@@ -24,7 +24,7 @@ struct HugePages {
 
   T* allocate(size_t count) {
     constexpr size_t kPage = 2 << 20;
-    const size_t size = divide_up(count * sizeof(T), kPage) * kPage;
+    const size_t size = detail::divide_up(count * sizeof(T), kPage) * kPage;
     void* memory = std::aligned_alloc(kPage, size);
     if (count * sizeof(T) >= kPage) madvise(memory, size, MADV_HUGEPAGE);
     return static_cast<T*>(memory);

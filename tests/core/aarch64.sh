@@ -13,7 +13,7 @@ compile() {
   [[ $1 == core/* ]] || level=-O0
   aarch64-linux-gnu-g++ -std=c++20 $level -DNDEBUG -march=armv8-a+crypto -Wall -Wextra -Werror \
     -Wno-missing-field-initializers -DHWY_COMPILE_ONLY_STATIC -DWILT_GOLDEN='"tests/core/golden"' \
-    -I$out/include -isystem $gtest -isystem $gtest/include -c "$1" -o "$out/$(basename "$1").o"
+    -I$out/include -isystem $gtest -isystem $gtest/include -c "$1" -o "$out/${1//\//_}.o"
 }
 export -f compile
 export out gtest

@@ -6,11 +6,15 @@
 #include <gtest/gtest.h>
 #include <hwy/targets.h>
 
+#include "wilt/core/designs/balanced.h"
+#include "wilt/core/designs/design.h"
 #include "wilt/core/filter.h"
 #include "wilt/core/hashes/aes.h"
 #include "wilt/core/sealed.h"
 
 namespace wilt {
+
+using namespace detail;
 
 inline Seed seed_of(uint64_t number) {
   return Seed::known(std::bit_cast<Seed::Bytes>(std::array<uint64_t, 2>{number, ~number * 3}));

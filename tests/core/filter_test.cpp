@@ -84,8 +84,8 @@ TEST(Filter, BatchesEqualSingleCallsAtEverySize) {
         batched.insert(batch);
         for (size_t i = 0; i < batch.size(); ++i) single.insert(batch[i]);
       }
-      const auto bytes = batched.table().bytes();
-      EXPECT_TRUE(std::equal(bytes.begin(), bytes.end(), single.table().bytes().begin()));
+      const auto bytes = batched.storage().bytes();
+      EXPECT_TRUE(std::equal(bytes.begin(), bytes.end(), single.storage().bytes().begin()));
       std::vector<uint8_t> answers(keys.size());
       batched.may_contain(keys, answers);
       for (size_t i = 0; i < keys.size(); ++i) ASSERT_EQ(answers[i], single.may_contain(keys[i]));
@@ -96,45 +96,27 @@ TEST(Filter, BatchesEqualSingleCallsAtEverySize) {
 TEST(Block, EveryPathSetsAndTestsTheBitsOfTheDefinition) {
   for_each_path([] {
     for (const unsigned width : {256, 512, 1024, 4096}) {
-      for (unsigned hashes = 1; hashes <= 32; ++hashes) {
+      for (unsigned probes = 1; probes <= 32; ++probes) {
         for (uint64_t trial = 0; trial < 6; ++trial) {
-          Table table({Design::blocked, 1, 1, width, hashes});
-          const uint64_t hash = SipHash(seed_of(trial))(bytes_of(hashes));
+          Storage storage({Design::blocked, 1, 1, width, probes});
+          const uint64_t hash = SipHash(seed_of(trial))(bytes_of(probes));
           std::vector<uint8_t> expected(width / 8);
-          std::vector<uint64_t> located(hashes);
-          table.kernels().insert(table.view(), hash);
-          table.kernels().locate(table.view(), &hash, 1, located.data());
-          for (unsigned probe = 0; probe < hashes; ++probe) {
-            const unsigned bit = bit_of(hash, slot_of(hash, probe, hashes), width);
+          storage.insert(hash);
+          const auto located = spec_of(Design::blocked).bits_read(storage.view(), hash);
+          for (unsigned probe = 0; probe < probes; ++probe) {
+            const unsigned bit = bit_of(hash, slot_of(hash, probe, probes), width);
             ASSERT_EQ(located[probe], bit);
             expected[bit / 8] |= 1 << bit % 8;
-            table.bytes()[bit / 8] ^= 1 << bit % 8;
-            ASSERT_FALSE(table.kernels().contains(table.view(), hash));
-            table.bytes()[bit / 8] ^= 1 << bit % 8;
+            storage.bytes()[bit / 8] ^= 1 << bit % 8;
+            ASSERT_FALSE(storage.contains(hash));
+            storage.bytes()[bit / 8] ^= 1 << bit % 8;
           }
-          ASSERT_TRUE(table.kernels().contains(table.view(), hash));
-          ASSERT_TRUE(std::equal(expected.begin(), expected.end(), table.bytes().begin()));
+          ASSERT_TRUE(storage.contains(hash));
+          ASSERT_TRUE(std::equal(expected.begin(), expected.end(), storage.bytes().begin()));
         }
       }
     }
   });
-}
-
-TEST(Block, AMovedHashKeepsItsPatternInTheBlockAskedFor) {
-  for (const Design design : kDesigns) {
-    const Table table(shape_for_rate(50'000, 0.01, {design}));
-    const Shape& shape = table.shape();
-    for (const uint64_t block : {uint64_t{0}, uint64_t{77}, shape.blocks - 1}) {
-      const uint64_t hash = SipHash(seed_of(block))("key");
-      const uint64_t both[] = {hash, rules_of(design).moved(shape, hash, block)};
-      std::vector<uint64_t> bits(2 * shape.hashes);
-      table.kernels().locate(table.view(), both, 2, bits.data());
-      for (unsigned i = 0; i < (shape.has_blocks() ? shape.hashes : 1); ++i) {
-        const uint64_t in_block = block * shape.block_bits + bits[i] % shape.block_bits;
-        EXPECT_EQ(bits[shape.hashes + i], shape.has_blocks() ? in_block : block);
-      }
-    }
-  }
 }
 
 TEST(Builder, IgnoresRepeatsAndOrder) {
@@ -158,26 +140,30 @@ TEST(Builder, LosesNoKeyThatWasChosenAgainstIt) {
   for (const Design design : {Design::threshold, Design::threshold3, Design::packed}) {
     const Shape shape = shape_for_rate(3000, 0.01, {design});
     std::vector<uint64_t> keys = counters(0, 1000);  // all with one first choice
-    for (uint64_t i = 0; i < 2000; ++i) keys.push_back(rules_of(design).moved(shape, i, 3));
+    // The rest have a high rank, and one last choice.
+    const unsigned last = design == Design::threshold ? 1 : 2;
+    for (uint64_t hash = kWordFactor; keys.size() < 3000; hash += kWordFactor) {
+      if (rank_of(hash) >= 250 && candidate(hash, last, shape.blocks) == 3) keys.push_back(hash);
+    }
     EXPECT_EQ(count_yes(filled<Identity>(shape, seed_of(0), Keys::of(keys)), Keys::of(keys)), 3000);
   }
 }
 
 TEST(Builder, PackedKeepsTheSparsestVariant) {
   for_each_path([] {
-    for (const unsigned hashes : {1, 2, 7, 12, 15, 16, 17, 22, 32}) {
-      const auto keys = counters(100 * hashes, 13 + hashes);
+    for (const unsigned probes : {1, 2, 7, 12, 15, 16, 17, 22, 32}) {
+      const auto keys = counters(100 * probes, 13 + probes);
       const auto filter =
-          filled({Design::packed, keys.size(), 1, 512, hashes}, seed_of(1), Keys::of(keys));
+          filled({Design::packed, keys.size(), 1, 512, probes}, seed_of(1), Keys::of(keys));
       std::vector<double> fills;
       for (unsigned variant = 0; variant < kVariants; ++variant) {
-        Table table({Design::blocked, 1, 1, 512, hashes});
+        Storage storage({Design::blocked, 1, 1, 512, probes});
         for (const uint64_t key : keys) {
-          table.kernels().insert(table.view(), vary(SipHash(seed_of(1))(bytes_of(key)), variant));
+          storage.insert(vary(SipHash(seed_of(1))(bytes_of(key)), variant));
         }
-        fills.push_back(health_of(table).fullest_fill);
+        fills.push_back(storage.health().fullest_fill);
       }
-      EXPECT_EQ(filter.table().view().table()[1],
+      EXPECT_EQ(filter.storage().view().metadata()[1],
                 std::min_element(fills.begin(), fills.end()) - fills.begin());
     }
   });

@@ -39,7 +39,7 @@ KeyList keys_of_lengths(const std::vector<size_t>& lengths, const Seed& seed) {
   uint64_t state = seed.folded();
   for (const size_t length : lengths) {
     std::string key(length, '\0');
-    for (char& byte : key) byte = static_cast<char>((state = state * kWordSalt + 1) >> 56);
+    for (char& byte : key) byte = static_cast<char>((state = state * kWordFactor + 1) >> 56);
     keys.push_back(key);
   }
   return keys;
@@ -90,7 +90,7 @@ struct Loaded {
   }
 
   uint64_t home(uint64_t hash) const {
-    return rules_of(filter.shape().design).home(filter.table().view(), hash);
+    return spec_of(filter.shape().design).place(filter.storage().view(), hash).block;
   }
 
   // Over the spread that one choice gives.
@@ -122,11 +122,11 @@ RC_GTEST_PROP(Loads, OneChoiceIsBinomial, ()) {
 // of log2(ln(blocks * 10^9)) + 1 < 6 keys is never seen.
 RC_GTEST_PROP(Loads, TwoChoicesKeepTheFullestBlockWithinSixKeysOfTheMean, ()) {
   const Loaded loaded(Design::two_choice);
-  const auto bytes = loaded.filter.table().bytes();
+  const auto bytes = loaded.filter.storage().bytes();
   double mean_bits = 0;
   for (const uint8_t byte : bytes) mean_bits += 1.0 * std::popcount(byte) / loaded.loads.size();
   RC_ASSERT(512 * loaded.filter.health().fullest_fill <
-            mean_bits + 6 * loaded.filter.shape().hashes);
+            mean_bits + 6 * loaded.filter.shape().probes());
 }
 
 // The spreads measure about 0.6, 0.5 and 0.4 of one choice's. The rest is room for sampling.
@@ -136,8 +136,11 @@ RC_GTEST_PROP(Loads, ThresholdsCloseEachBlockAtTheRankThatFillsIt, ()) {
   RC_ASSERT(loaded.relative_spread() < (design == Design::threshold    ? 0.71
                                         : design == Design::threshold3 ? 0.64
                                                                        : 0.5));
+  const Balancing balancing = design == Design::threshold    ? kThreshold
+                              : design == Design::threshold3 ? kThreshold3
+                                                             : kPacked;
   const auto threshold = [&](uint64_t block) {
-    return loaded.filter.table().view().table()[block * rules_of(design).table_bytes];
+    return balancing.threshold(loaded.filter.storage().view().metadata(), block);
   };
   std::vector<uint64_t> below(loaded.loads.size()), up_to(loaded.loads.size());
   for (const uint64_t hash : loaded.keys) {
@@ -145,7 +148,7 @@ RC_GTEST_PROP(Loads, ThresholdsCloseEachBlockAtTheRankThatFillsIt, ()) {
     below[block] += rank_of(hash) < threshold(block);
     up_to[block] += rank_of(hash) <= threshold(block);
   }
-  const uint64_t full = closing_load(design, loaded.mean);
+  const uint64_t full = closing_load(balancing, loaded.mean);
   size_t wrong = 0;
   for (uint64_t block = 0; block < below.size(); ++block) {
     wrong += below[block] >= full || (up_to[block] < full && threshold(block) < kRanks - 1);

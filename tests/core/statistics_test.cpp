@@ -8,13 +8,13 @@ namespace {
 
 TEST(Sizing, ClassicInTheLimitIsBloomsFormula) {
   for (int power = 1; power <= 20; ++power) {
-    for (unsigned hashes = 1; hashes <= 16; ++hashes) {
+    for (unsigned probes = 1; probes <= 16; ++probes) {
       const double rate = std::ldexp(1, -power);
-      const double exact = -1.0 * hashes / std::log1p(-std::pow(rate, 1.0 / hashes));
-      EXPECT_NEAR(cost_of_rate(rate, {Design::classic, {}, hashes}).bits_per_key, exact, 0.002);
+      const double exact = -1.0 * probes / std::log1p(-std::pow(rate, 1.0 / probes));
+      EXPECT_NEAR(cost_of_rate(rate, {Design::classic, {}, probes}).bits_per_key, exact, 0.002);
     }
   }
-  EXPECT_EQ(cost_of_rate(0.01, {Design::classic}).hashes, 7);
+  EXPECT_EQ(cost_of_rate(0.01, {Design::classic}).probes, 7);
 }
 
 TEST(Sizing, MeetsEveryRateAtEveryCapacityWithNoBlockToSpare) {
@@ -31,7 +31,7 @@ TEST(Sizing, MeetsEveryRateAtEveryCapacityWithNoBlockToSpare) {
 }
 
 TEST(Sizing, RefusesWhatCannotBeMet) {
-  for (const Design design : kDesigns) {
+  for (const Design design : all_designs()) {
     for (const uint64_t capacity : {uint64_t{0}, kMostKeys, UINT64_MAX}) {
       EXPECT_THROW(shape_for_rate(capacity, 1e-6, {design}), std::invalid_argument);
     }
@@ -48,7 +48,7 @@ TEST(Sizing, RefusesWhatCannotBeMet) {
 // The mean over 200 filters may pass the promise by at most four of its standard errors.
 TEST(Sizing, EveryDesignKeepsItsPromiseFromOneKeyUp) {
   constexpr int kFilters = 200;
-  for (const Design design : kDesigns) {
+  for (const Design design : all_designs()) {
     for (const uint64_t capacity : {1, 6, 50, 105, 333, 1500}) {
       for (const double rate : {0.5, 0.02, 0.001}) {
         const Shape shape = shape_for_rate(capacity, rate, {design});
@@ -75,7 +75,8 @@ TEST(Health, FlagsOneFloodedBlockAmongAMillionKeys) {
     EXPECT_TRUE(filter.health().ok());
     const Aes hash(filter.seed());
     for (uint64_t key = 1 << 20, chosen = 0; chosen < 150; ++key) {
-      if (rules_of(design).home(filter.table().view(), hash(bytes_of(key))) != 1234) continue;
+      if (spec_of(design).place(filter.storage().view(), hash(bytes_of(key))).block != 1234)
+        continue;
       filter.insert(bytes_of(key));
       ++chosen;
     }
@@ -86,7 +87,7 @@ TEST(Health, FlagsOneFloodedBlockAmongAMillionKeys) {
 }
 
 TEST(Health, TellsOverfillingFromFloodingAndCountsTheKeys) {
-  for (const Design design : kDesigns) {
+  for (const Design design : all_designs()) {
     SCOPED_TRACE(name_of(design));
     const Shape shape = shape_for_rate(50'000, 0.01, {design});
     for (const size_t keys : {0, 25'000, 50'000, 60'000}) {
@@ -105,7 +106,7 @@ TEST(Health, TellsOverfillingFromFloodingAndCountsTheKeys) {
 TEST(Health, RaisesFalseAlarmsNoMoreOftenThanStated) {
   constexpr double kLevel = 0.1;  // loose enough to observe
   constexpr int kFilters = 200;
-  for (const Design design : kDesigns) {
+  for (const Design design : all_designs()) {
     for (const uint64_t capacity : {3, 200, 5000}) {
       const auto keys = counters(0, capacity);
       const Shape shape = shape_for_rate(capacity, 0.01, {design});

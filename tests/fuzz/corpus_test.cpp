@@ -3,7 +3,7 @@
 
 #include "wilt/base/errors.h"
 #include "wilt/base/files.h"
-#include "wilt/fuzz/own/own.h"
+#include "wilt/fuzz/own/list.h"
 
 namespace wilt {
 namespace {

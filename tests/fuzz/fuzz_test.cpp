@@ -5,7 +5,7 @@
 #include "wilt/fuzz/campaign/job.h"
 #include "wilt/fuzz/campaign/log.h"
 #include "wilt/fuzz/decode.h"
-#include "wilt/fuzz/own/own.h"
+#include "wilt/fuzz/own/list.h"
 #include "wilt/targets/catalog.h"
 #include "wilt/targets/zoo/zoo.h"
 #include "wilt/tests/shell.h"

@@ -101,7 +101,7 @@ TEST_P(Arrow, TheCoresSplitBlockHasTheSameBytes) {
     const size_t blocks = saved.size() / 32;
     Filter<weak::Xxh64> ours(Shape{Design::split_block, count, blocks, 256, 8}, Seed::known({}));
     ours.insert(keys);
-    const auto bytes = ours.table().bytes();
+    const auto bytes = ours.storage().bytes();
     ASSERT_EQ(bytes.size(), 32 * blocks);
     EXPECT_TRUE(saved.ends_with(std::string(bytes.begin(), bytes.end()))) << count << " keys";
   }

@@ -8,12 +8,13 @@
 #include <cmath>
 #include <numeric>
 
+#include "wilt/core/hashes/fnv1a.h"
 #include "wilt/core/keys.h"
 
 namespace wilt {
 namespace {
 
-constexpr uint64_t kPrime = 0x100000001b3;
+constexpr uint64_t kPrime = weak::Fnv1a::kPrime;
 constexpr size_t kFreeBytes = 16;  // each then needs to move by about 2^(64 / 16)
 
 struct Steps {
@@ -48,34 +49,34 @@ void shorten(Basis& basis) {
 // Entry t is a short vector whose sum has t as its lowest set bit. The basis spans the vectors
 // whose sums are multiples of 2^t, and is narrowed one bit at a time, which keeps its numbers
 // small.
-std::array<Steps, 64> make_ladder() {
+std::array<Steps, 64> steps_by_lowest_bit() {
   Basis basis;
   uint64_t weight = 1;
   for (size_t i = kFreeBytes; i-- > 0;) {
     basis[i].d[i] = 1;
     basis[i].sum = weight *= kPrime;
   }
-  std::array<Steps, 64> ladder;
-  for (size_t bit = 0; bit < ladder.size(); ++bit) {
+  std::array<Steps, 64> by_bit;
+  for (size_t bit = 0; bit < by_bit.size(); ++bit) {
     const auto odd = [bit](const Steps& steps) { return (steps.sum >> bit & 1) != 0; };
     std::stable_sort(basis.begin(), basis.end(),
                      [](const Steps& a, const Steps& b) { return a.dot(a) < b.dot(b); });
     Steps& shortest = *std::find_if(basis.begin(), basis.end(), odd);
-    ladder[bit] = shortest;
+    by_bit[bit] = shortest;
     for (Steps& other : basis) {
       if (&other != &shortest && odd(other)) other.add_or_subtract(shortest);
     }
-    shortest.add(ladder[bit], 1);
+    shortest.add(by_bit[bit], 1);
     shorten(basis);
   }
-  return ladder;
+  return by_bit;
 }
 
 Steps steps_with_sum(uint64_t sum) {
-  static const std::array<Steps, 64> ladder = make_ladder();
+  static const std::array<Steps, 64> by_bit = steps_by_lowest_bit();
   Steps steps;
-  for (size_t bit = 0; bit < ladder.size(); ++bit) {
-    if (((steps.sum ^ sum) >> bit & 1) != 0) steps.add_or_subtract(ladder[bit]);
+  for (size_t bit = 0; bit < by_bit.size(); ++bit) {
+    if (((steps.sum ^ sum) >> bit & 1) != 0) steps.add_or_subtract(by_bit[bit]);
   }
   return steps;
 }

@@ -1,5 +1,6 @@
 #include "wilt/targets/builtin/inverses/inverses.h"
 
+#include "wilt/core/hashes/fnv1a.h"
 #include "wilt/targets/builtin/inverses/fnv1a.h"
 #include "wilt/targets/builtin/inverses/rounds.h"
 
@@ -56,7 +57,7 @@ std::optional<std::string> preimage(std::string_view hash_name, const Seed& seed
   if (hash_name == "xxh3") return xxh3_preimage(folded, hash, nonce);
   if (hash_name == "xxh64") return xxh64_preimage(folded, hash, nonce);
   if (hash_name == "murmur3") return murmur3_preimage(folded ^ (folded >> 32), hash, nonce);
-  if (hash_name == "fnv1a") return fnv1a_preimage(0xcbf29ce484222325 ^ folded, hash, nonce);
+  if (hash_name == "fnv1a") return fnv1a_preimage(weak::Fnv1a::kOffsetBasis ^ folded, hash, nonce);
   return std::nullopt;
 }
 

@@ -1,10 +1,11 @@
-#include "wilt/core/format.h"
+#include "wilt/core/detail/format.h"
 
 #include <string>
 
+#include "wilt/core/designs/design.h"
 #include "wilt/core/hashes/siphash.h"
 
-namespace wilt::format {
+namespace wilt::detail::format {
 namespace {
 
 using Name = std::array<char, 24>;
@@ -14,7 +15,7 @@ struct Header {
   uint16_t version = 1;
   uint16_t design = 0;
   uint16_t block_bits = 0;
-  uint16_t hashes = 0;
+  uint16_t probes = 0;
   uint64_t blocks = 0;
   uint64_t capacity = 0;
   uint64_t seed_check = 0;
@@ -30,7 +31,7 @@ Name padded(std::string_view text) {
 
 Shape shape_of(const Header& header) {
   const Shape shape{static_cast<Design>(std::min<uint16_t>(header.design, UINT8_MAX)),
-                    header.capacity, header.blocks, header.block_bits, header.hashes};
+                    header.capacity, header.blocks, header.block_bits, header.probes};
   try {
     validate(shape);
   } catch (const std::invalid_argument& error) {
@@ -49,22 +50,22 @@ size_t saved_size(const Shape& shape) { return kHeaderBytes + shape.bytes() + kC
 
 uint64_t checksum(std::string_view bytes) { return SipHash(Seed::known({}))(bytes); }
 
-void save(const Table& table, const Identity& identity, char* out) {
-  const Shape& shape = table.shape();
+void save(const Storage& storage, const Identity& identity, char* out) {
+  const Shape& shape = storage.shape();
   const Header header{.design = static_cast<uint16_t>(shape.design),
                       .block_bits = static_cast<uint16_t>(shape.block_bits),
-                      .hashes = static_cast<uint16_t>(shape.hashes),
+                      .probes = static_cast<uint16_t>(shape.probes()),
                       .blocks = shape.blocks,
                       .capacity = shape.capacity,
                       .seed_check = identity.seed_check,
                       .hash_name = padded(identity.hash_name)};
   const size_t body = kHeaderBytes + shape.bytes();
   std::memcpy(out, &header, kHeaderBytes);
-  std::memcpy(out + kHeaderBytes, table.bytes().data(), shape.bytes());
+  std::memcpy(out + kHeaderBytes, storage.bytes().data(), shape.bytes());
   bytes_of(checksum({out, body})).copy(out + body, kChecksumBytes);
 }
 
-Table load(std::string_view bytes, const Identity& identity) {
+Storage load(std::string_view bytes, const Identity& identity) {
   if (bytes.size() < kHeaderBytes + kChecksumBytes) {
     throw LoadError("these bytes are too few to be a saved filter");
   }
@@ -91,9 +92,10 @@ Table load(std::string_view bytes, const Identity& identity) {
   if (header.seed_check != identity.seed_check) {
     throw LoadError("the filter was saved under another seed: load it with its own");
   }
-  Table table(shape);
-  std::memcpy(table.bytes().data(), bytes.data() + kHeaderBytes, shape.bytes());
-  return table;
+  Storage storage(shape);
+  std::memcpy(storage.bytes().data(), bytes.data() + kHeaderBytes, shape.bytes());
+  spec_of(shape.design).check_loaded(storage.view());
+  return storage;
 }
 
-}  // namespace wilt::format
+}  // namespace wilt::detail::format

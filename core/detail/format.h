@@ -1,18 +1,10 @@
 // The saved form of a filter, which docs/format.md specifies.
 #pragma once
 
-#include <stdexcept>
+#include "wilt/core/detail/storage.h"
+#include "wilt/core/load_error.h"
 
-#include "wilt/core/table.h"
-
-namespace wilt {
-
-// The bytes are damaged, or were saved with another hash or seed.
-struct LoadError : std::runtime_error {
-  using runtime_error::runtime_error;
-};
-
-namespace format {
+namespace wilt::detail::format {
 
 inline constexpr size_t kHeaderBytes = 64, kChecksumBytes = 8;
 
@@ -28,13 +20,12 @@ Identity identify(std::string_view hash_name, const Seed& seed, uint64_t hash_of
 size_t saved_size(const Shape& shape);
 
 // `out` has saved_size() bytes.
-void save(const Table& table, const Identity& identity, char* out);
+void save(const Storage& storage, const Identity& identity, char* out);
 
 // Allocates nothing until the size and the checksum have been found right.
-Table load(std::string_view bytes, const Identity& identity);
+Storage load(std::string_view bytes, const Identity& identity);
 
 // A file ends with this checksum of all that comes before it.
 uint64_t checksum(std::string_view bytes);
 
-}  // namespace format
-}  // namespace wilt
+}  // namespace wilt::detail::format

@@ -1,4 +1,4 @@
-#include "wilt/core/table.h"
+#include "wilt/core/detail/storage.h"
 
 #include <algorithm>
 #include <new>
@@ -6,7 +6,9 @@
 
 #include <sys/mman.h>
 
-namespace wilt {
+#include "wilt/core/designs/design.h"
+
+namespace wilt::detail {
 namespace {
 
 constexpr std::align_val_t kCacheLine{64};
@@ -19,6 +21,7 @@ uint8_t* allocate_zeroed(size_t size) {
   if (size < kHugePage) {
     return static_cast<uint8_t*>(std::memset(operator new(size, kCacheLine), 0, size));
   }
+  // Map a page too many, and give back what lies outside the aligned part.
   size = whole_pages(size);
   void* mapping =
       mmap(nullptr, size + kHugePage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -35,7 +38,7 @@ uint8_t* allocate_zeroed(size_t size) {
 
 }  // namespace
 
-void Table::Release::operator()(uint8_t* bytes) const {
+void Storage::Release::operator()(uint8_t* bytes) const {
   if (size < kHugePage) {
     operator delete(bytes, kCacheLine);
   } else {
@@ -43,18 +46,20 @@ void Table::Release::operator()(uint8_t* bytes) const {
   }
 }
 
-Table::Table(const Shape& shape) : view_{shape} {
+Storage::Storage(const Shape& shape) : view_{shape} {
   validate(shape);
-  kernels_ = rules_of(shape.design).kernels(shape);
+  kernels_ = spec_of(shape.design).kernels(shape);
   memory_ = {allocate_zeroed(shape.bytes()), Release{shape.bytes()}};
   view_.bytes = memory_.get();
 }
 
-Table::Table(const Table& other) : Table(other.shape()) {
+Storage::Storage(const Storage& other) : Storage(other.shape()) {
   std::memcpy(view_.bytes, other.view_.bytes, shape().bytes());
 }
 
-void Table::merge(const Table& other) {
+void Storage::clear() { std::memset(view_.bytes, 0, shape().bytes()); }
+
+void Storage::merge(const Storage& other) {
   Shape theirs = other.shape();
   theirs.capacity = shape().capacity;
   if (theirs != shape()) {
@@ -66,4 +71,8 @@ void Table::merge(const Table& other) {
   std::transform(mine.begin(), mine.end(), other.view_.bytes, mine.begin(), std::bit_or());
 }
 
-}  // namespace wilt
+Health Storage::health(double false_alarm) const {
+  return spec_of(shape().design).health(view_, false_alarm);
+}
+
+}  // namespace wilt::detail

@@ -1,4 +1,4 @@
-#include "wilt/fuzz/own/own.h"
+#include "wilt/fuzz/own/list.h"
 
 #include "wilt/targets/catalog.h"
 

@@ -1,0 +1,21 @@
+// Judges a Bloom filter by its set bits.
+#pragma once
+
+#include "wilt/core/detail/storage.h"
+
+namespace wilt::detail {
+
+// How ordinary keys fill a design's blocks, and how lookups read them.
+struct FillModel {
+  unsigned parts = 2;         // of a block, which share a key's probes equally
+  bool balanced = false;      // keys are steered to the emptier blocks
+  double variant_gain = 0;    // see block_model()
+  unsigned blocks_asked = 1;  // by a lookup, which says yes if any of them does
+};
+
+Health health_of_blocks(const View& view, const FillModel& model, double false_alarm);
+
+// For probes that land anywhere in the array.
+Health health_of_array(const View& view, double false_alarm);
+
+}  // namespace wilt::detail
