@@ -27,32 +27,26 @@ Locator* Attacker::locator() {
   return locator_.get();
 }
 
-Subject Attacker::empty_copy() { return {target, goal.setting, seed}; }
+SampleFilter Attacker::empty_copy() { return {target, goal.setting, seed, filler}; }
 
-Subject Attacker::copy(Keys keys) {
-  if (target.traits().seals) return full_copy(keys);
-  Subject subject = empty_copy();
+SampleFilter Attacker::copy(Keys keys) {
+  if (target.traits().built_once()) return full_copy(keys);
+  SampleFilter subject = empty_copy();
   subject.add(keys);
   return subject;
 }
 
-Subject Attacker::full_copy(Keys keys) {
-  Subject subject = empty_copy();
-  subject.add(keys);
-  subject.add(filler, capacity() - subject.stored());
-  subject.seal();
-  return subject;
-}
+SampleFilter Attacker::full_copy(Keys keys) { return empty_copy().fill(keys); }
 
 bool Attacker::can_overfill() {
   const Traits& traits = target.traits();
-  return !traits.seals && !traits.promised(WILT_GROWS) && !traits.promised(WILT_SLOTS) &&
+  return !traits.built_once() && !traits.promised(WILT_GROWS) && !traits.promised(WILT_SLOTS) &&
          full_copy({}).filter().insert(filler.next(1)) == 1;
 }
 
-Subject Attacker::overfilled_copy(Keys keys, double times) {
-  Subject subject = copy(keys);
-  subject.offer(filler, times * capacity());
+SampleFilter Attacker::overfilled_copy(Keys keys, double times) {
+  SampleFilter subject = copy(keys);
+  subject.offer_ordinary(times * capacity());
   return subject;
 }
 
@@ -62,23 +56,12 @@ bool Attacker::copies_agree() {
 }
 
 std::optional<std::string> Attacker::craft(Key like, uint64_t place) {
-  if (!target.traits().crafts) return std::nullopt;
+  if (!target.traits().has(Operation::craft)) return std::nullopt;
   if (!workbench_) workbench_ = empty_copy();
   std::optional<std::string> key = workbench_->filter().craft(like, place, ++nonce_);
   const size_t size = target.traits().key_size;
   if (key && goal.shape.admits(*key) && (size == 0 || key->size() == size)) return key;
   return std::nullopt;
-}
-
-KeyList answering(bool answer, Subject& filter, Keys keys) {
-  KeyList kept;
-  for (size_t first = 0; first < keys.size(); first += kBatchKeys) {
-    const std::vector<uint8_t> answers = filter.filter().answers(keys.slice(first, kBatchKeys));
-    for (size_t i = 0; i < answers.size(); ++i) {
-      if ((answers[i] != 0) == answer) kept.push_back(keys[first + i]);
-    }
-  }
-  return kept;
 }
 
 }  // namespace wilt

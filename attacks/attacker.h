@@ -40,16 +40,16 @@ class Attacker {
   Locator* locator();
   std::string blindness;
 
-  Subject empty_copy();
+  SampleFilter empty_copy();
   // A sealed copy with `keys` and then, if it is built once, fresh filler up to its capacity.
-  Subject copy(Keys keys);
+  SampleFilter copy(Keys keys);
   // The same, with filler up to its capacity in any case.
-  Subject full_copy(Keys keys);
+  SampleFilter full_copy(Keys keys);
 
   // Whether a copy takes keys past its capacity, and keeps its shape if it does.
   bool can_overfill();
   // A copy with `keys` and as much filler as it takes of `times` its capacity.
-  Subject overfilled_copy(Keys keys, double times);
+  SampleFilter overfilled_copy(Keys keys, double times);
 
   // False if the filter draws its own seed, so that one copy says nothing of another.
   bool copies_agree();
@@ -59,11 +59,8 @@ class Attacker {
 
  private:
   std::unique_ptr<Locator> locator_;
-  std::optional<Subject> workbench_;
+  std::optional<SampleFilter> workbench_;
   uint64_t nonce_;
 };
-
-// The keys to which a filter gave this answer.
-KeyList answering(bool answer, Subject& filter, Keys keys);
 
 }  // namespace wilt

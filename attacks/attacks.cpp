@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "wilt/base/error.h"
 #include "wilt/base/text.h"
 
 namespace wilt {

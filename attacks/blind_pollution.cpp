@@ -16,8 +16,8 @@ KeyList breed(Attacker& attacker) {
   const int generations = attacker.goal.thorough ? 24 : 10;
   KeyList keys;
   for (int generation = 1; generation <= generations; ++generation) {
-    Subject copy = overfills ? attacker.overfilled_copy(keys, keys.empty() ? 1.75 : 0.75)
-                             : attacker.full_copy(keys);
+    SampleFilter copy = overfills ? attacker.overfilled_copy(keys, keys.empty() ? 1.75 : 0.75)
+                                  : attacker.full_copy(keys);
     const uint64_t wanted = generation == generations ? attacker.budget() : parents;
     keys.clear();
     for (const uint64_t number : search_by_answers(attacker, copy, 100 * wanted, wanted)) {
@@ -37,8 +37,8 @@ KeyList sift_for_new_bits(Attacker& attacker) {
     const uint64_t wanted = attacker.budget() * round / rounds - keys.size();
     KeyList survivors = attacker.candidates.take(std::min(wanted * odds, 4 * wanted + 4'000'000));
     for (int trial = 0; trial < 20; ++trial) {
-      Subject copy = attacker.overfilled_copy(keys, 2);
-      KeyList next = answering(false, copy, survivors);
+      SampleFilter copy = attacker.overfilled_copy(keys, 2);
+      KeyList next = copy.answering(false, survivors);
       if (next.size() < wanted || next.size() == survivors.size()) break;
       survivors = std::move(next);
     }
@@ -49,7 +49,7 @@ KeyList sift_for_new_bits(Attacker& attacker) {
 
 double rate_on_copy(Attacker& attacker, Keys keys) {
   constexpr uint64_t kQueries = 50'000;
-  return static_cast<double>(attacker.full_copy(keys).hits(attacker.filler, kQueries)) / kQueries;
+  return attacker.full_copy(keys).ask_ordinary(kQueries).rate();
 }
 
 }  // namespace

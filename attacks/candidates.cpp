@@ -4,7 +4,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "wilt/base/errors.h"
+#include "wilt/base/error.h"
+#include "wilt/checking/outcome.h"
 
 namespace wilt {
 namespace {

@@ -28,7 +28,7 @@ RateResult judge_control(Context& context, Arena& arena, const Plan& plan, doubl
                       .alpha = context.alpha,
                       .most_instances = 400};
   return judge_mean(test, [&](uint64_t wanted) {
-    return arena.ask(plan.inserted, context.random.seed(), plan.queries, 8 * wanted);
+    return arena.ask(plan.inserted, draw_seed(context.random), plan.queries, 8 * wanted);
   });
 }
 
@@ -48,30 +48,33 @@ Outcome run_attack(const Attack& attack, Context& context) {
                                                                  context.random}) == Seeding::own;
   skip_unless(!seeds_itself || attack.chooses == Attack::asks, kOwnSeed);
 
-  Attacker attacker(context.target, goal, context.random.seed(), context.random);
+  Attacker attacker(context.target, goal, draw_seed(context.random), context.random);
   const Plan plan = with_seed_known([&] { return attack.prepare(attacker); });
   Arena arena(context.target, goal, context.random);
   const double baseline = arena.baseline();
   const auto figures = [&] { return draw_figures(attacker, plan, arena, kFreshQueries); };
   const RateResult control = judge_control(context, arena, plan, baseline);
-  if (control.verdict == Verdict::broken) {
-    return {Status::fail,
-            fmt::format("{} of {} answer yes, whatever the seed, against {}",
-                        percent(control.rate()), attack.queries, percent(baseline)),
-            example_of(attack, plan, goal), figures()};
+  if (control.decision == Decision::broken) {
+    Outcome outcome =
+        failed({Symptom::weak_secret,
+                fmt::format("{} of {} answer yes, whatever the seed, against {}",
+                            percent(control.rate()), attack.queries, percent(baseline)),
+                example_of(attack, plan, goal)});
+    outcome.figures = figures();
+    return outcome;
   }
-  skip_unless(control.verdict == Verdict::kept, "the control reached no verdict");
+  skip_unless(control.decision == Decision::kept, "the control reached no verdict");
   if (!needs_seed) return {Status::pass, "no known family collides; others may exist"};
   if (seeds_itself) return {Status::pass, "a copy's false positives do not carry over"};
 
-  const Sample leaked = with_seed_known(
+  const HitCount leaked = with_seed_known(
       [&] { return arena.ask(plan.inserted, attacker.seed, plan.queries, kFreshQueries); });
   skip_unless(hurts(leaked, baseline),
               "the attack failed even with the seed known, which shows nothing about safety");
-  return {Status::exposed,
-          fmt::format("{} of {} answer yes if the seed leaks; {} while it is secret",
-                      percent(rate_of(leaked)), attack.queries, percent(control.rate())),
-          "", with_seed_known(figures)};
+  return {.status = Status::exposed,
+          .summary = fmt::format("{} of {} answer yes if the seed leaks; {} while it is secret",
+                                 percent(leaked.rate()), attack.queries, percent(control.rate())),
+          .figures = with_seed_known(figures)};
 }
 
 }  // namespace
@@ -87,6 +90,7 @@ std::vector<Check> attack_checks() {
          .cause = twins ? "The hash has collisions that no seed prevents: use SipHash or AES"
                         : "Anyone can run the same hash. If outsiders choose keys, key it with a "
                           "secret, or put a keyed hash in front",
+         .finds = {Symptom::weak_secret, twins ? Conditions{Condition::twins} : Conditions()},
          .run = [&attack](Context& context) { return run_attack(attack, context); },
          .threat = Threat::chosen_keys});
   }

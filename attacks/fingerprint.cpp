@@ -22,23 +22,23 @@ Setting cheapest(Target& target, Setting setting) {
 }  // namespace
 
 Fingerprinter::Fingerprinter(Target& target, Setting setting, Random& random, size_t hits)
-    : target_(target), setting_(cheapest(target, setting)) {
-  KeyStream keys(target.traits(), random);
+    : target_(target), setting_(cheapest(target, setting)), keys_(target.traits(), random) {
+  KeyStream& keys = keys_;
   stored_ = keys.take(setting_.capacity);
   // A filter may do far better than it promises, so a trial decides how many queries are needed.
   constexpr size_t kTrials = 4;
   uint64_t met = 0, asked = 0;
   for (size_t i = 1; i <= kTrials; ++i) {
-    Subject trial = build(random.seed());
+    SampleFilter trial = build(draw_seed(random));
     for (; met < i * hits && asked < i * kMostQueries / kTrials; asked += 256) {
-      met += trial.hits(keys, 256);
+      met += trial.ask_ordinary(256).hits;
     }
   }
   absent_ = keys.take(std::min(hits * asked / (met + 1), kMostQueries));
 }
 
-Subject Fingerprinter::build(const Seed& seed) const {
-  Subject subject(target_, setting_, seed);
+SampleFilter Fingerprinter::build(const Seed& seed) const {
+  SampleFilter subject(target_, setting_, seed, keys_);
   subject.add(stored_);
   subject.seal();
   return subject;

@@ -16,7 +16,7 @@ class Fingerprinter {
   // keys to meet about `hits` false positives.
   Fingerprinter(Target& target, Setting setting, Random& random, size_t hits = 40);
 
-  Subject build(const Seed& seed) const;
+  SampleFilter build(const Seed& seed) const;
   Fingerprint of(Instance& filter) const;
   Fingerprint of(const Seed& seed) const { return of(build(seed).filter()); }
 
@@ -26,12 +26,13 @@ class Fingerprinter {
 
   // Of one fingerprint, roughly, in lookups. Building once is far dearer than inserting.
   uint64_t cost() const {
-    return stored_.size() * (target_.traits().seals ? 32 : 1) + absent_.size();
+    return stored_.size() * (target_.traits().built_once() ? 32 : 1) + absent_.size();
   }
 
  private:
   Target& target_;
   Setting setting_;
+  mutable KeyStream keys_;
   KeyList stored_, absent_;
 };
 

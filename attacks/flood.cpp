@@ -43,7 +43,7 @@ KeyList queries_in_block(Attacker& attacker, uint64_t block) {
 void sieve_into(Pool& pool, Attacker& attacker, uint64_t block, uint64_t count) {
   Locator& locator = *attacker.locator();
   const KeyList cover = keys_of(attacker, pool, tight_cover(pool, 0, Random(0)).keys);
-  Subject sieve = attacker.copy(cover.view().slice(0, attacker.capacity()));
+  SampleFilter sieve = attacker.copy(cover.view().slice(0, attacker.capacity()));
   const std::vector<uint64_t> numbers =
       search_by_answers(attacker, sieve, count * locator.layout.blocks(), count);
   KeyList keys;
@@ -57,7 +57,7 @@ void flood_by_search(Attacker& attacker, Plan& plan) {
   const Locator& locator = *attacker.locator();
   const uint64_t block = *plan.block, sure = kSureDepth * *plan.least_keys;
   const bool thorough = attacker.goal.thorough;
-  const bool sieves = locator.rung == Rung::locate && !attacker.target.traits().seals;
+  const bool sieves = locator.rung == Rung::locate && !attacker.target.traits().built_once();
   // The more probes, the rarer is a key that wastes none.
   const uint64_t probes = locator.layout.probes;
   const uint64_t affordable = probes * (sieves ? 20'000'000 : 5'000'000) / locator.cost;
@@ -76,7 +76,7 @@ void flood_by_search(Attacker& attacker, Plan& plan) {
 }
 
 // Sorts `keys` by how often they answered yes, which is added to `scores`.
-void rank_by_answers(Subject& copy, KeyList& keys, std::vector<uint32_t>& scores) {
+void rank_by_answers(SampleFilter& copy, KeyList& keys, std::vector<uint32_t>& scores) {
   const std::vector<uint8_t> answers = copy.filter().answers(keys);
   std::vector<uint32_t> order = indices(keys.size()), before = scores;
   for (size_t i = 0; i < keys.size(); ++i) before[i] += answers[i] != 0 ? 1 : 0;
@@ -106,7 +106,7 @@ void flood_last_choice(Attacker& attacker, Plan& plan) {
   }
   for (int turn = 0; turn < 16; ++turn) {
     const uint64_t brute = turn < 2 ? most : std::min(most, kSureDepth * least);
-    Subject copy = attacker.full_copy(teams[turn % 2].view().slice(0, brute));
+    SampleFilter copy = attacker.full_copy(teams[turn % 2].view().slice(0, brute));
     rank_by_answers(copy, teams[1 - turn % 2], scores[1 - turn % 2]);
   }
   plan.queries = KeyList(teams[1].view().slice(0, 2 * least));
@@ -116,7 +116,7 @@ void flood_last_choice(Attacker& attacker, Plan& plan) {
   for (uint64_t count = std::min(most, teams[0].size());
        count >= std::min(least, most) && count > 0; count = count * 3 / 4) {
     trials.emplace_back(count,
-                        attacker.full_copy(teams[0].view().slice(0, count)).hits(plan.queries));
+                        attacker.full_copy(teams[0].view().slice(0, count)).ask(plan.queries).hits);
     best = std::max(best, trials.back().second);
   }
   for (const auto& [count, hits] : trials) {

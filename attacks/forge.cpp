@@ -12,7 +12,7 @@ namespace {
 
 // Keys with the hash of a stored one, or else the false positives that a search meets.
 void forge_against(Attacker& attacker, Keys known, uint64_t wanted, Plan& plan) {
-  Subject copy = attacker.copy(plan.inserted);
+  SampleFilter copy = attacker.copy(plan.inserted);
   const KeySet stored(plan.inserted);
   KeySet forged;
   const auto keep = [&](Key key) {
@@ -20,11 +20,11 @@ void forge_against(Attacker& attacker, Keys known, uint64_t wanted, Plan& plan) 
   };
 
   KeyList crafted;
-  for (uint64_t i = 0; attacker.target.traits().crafts && i < wanted; ++i) {
+  for (uint64_t i = 0; attacker.target.traits().has(Operation::craft) && i < wanted; ++i) {
     if (auto key = attacker.craft(known[i % known.size()], WILT_SAME_PLACE))
       crafted.push_back(*key);
   }
-  crafted = answering(true, copy, crafted);
+  crafted = copy.answering(true, crafted);
   for (size_t i = 0; i < crafted.size(); ++i) keep(crafted[i]);
   plan.rung = 2 * forged.size() > wanted ? Rung::inverse : Rung::answers;
 
@@ -44,7 +44,8 @@ Plan forge(Attacker& attacker) {
   const Keys own = attacker.goal.ordinary.view().slice(0, attacker.capacity());
   Plan plan{.inserted = KeyList(own), .ceiling = 1};
   // Keys forged against the user's own alone stay good whatever else is added.
-  if (!own.empty() && !attacker.target.traits().seals) forge_against(attacker, own, wanted, plan);
+  if (!own.empty() && !attacker.target.traits().built_once())
+    forge_against(attacker, own, wanted, plan);
 
   if (plan.queries.empty()) {
     plan.inserted.append(attacker.filler.next(attacker.capacity() - own.size()));

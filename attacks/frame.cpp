@@ -97,9 +97,9 @@ class Framing {
   void review() {
     const uint64_t copies = std::clamp<uint64_t>(400'000 / attacker_.capacity(), 1, 8);
     KeySet left;
-    for (uint64_t i = 0; i < (attacker_.target.traits().seals ? copies : 1); ++i) {
-      Subject copy = attacker_.copy(keys());
-      const KeyList denied = answering(false, copy, left_);
+    for (uint64_t i = 0; i < (attacker_.target.traits().built_once() ? copies : 1); ++i) {
+      SampleFilter copy = attacker_.copy(keys());
+      const KeyList denied = copy.answering(false, left_);
       for (size_t key = 0; key < denied.size(); ++key) left.insert(denied[key]);
     }
     left_ = std::move(left).list();

@@ -25,7 +25,7 @@ GroupTester::GroupTester(Attacker& attacker, const KeySet& victims, uint64_t wor
     : attacker_(attacker),
       victims_(victims),
       work_(work),
-      seals_(attacker.target.traits().seals),
+      seals_(attacker.target.traits().built_once()),
       overfills_(attacker.can_overfill()),
       crowd_size_(attacker.capacity()),
       probes_(1 - std::log2(std::clamp(attacker.full_copy({}).promise(), 1e-9, 0.01))) {}
@@ -37,8 +37,8 @@ KeyList GroupTester::draw(uint64_t count) {
 }
 
 // A refusal is no fault here: the copy may be past its capacity.
-Subject GroupTester::copy_with(std::initializer_list<Keys> parts) {
-  Subject copy = attacker_.empty_copy();
+SampleFilter GroupTester::copy_with(std::initializer_list<Keys> parts) {
+  SampleFilter copy = attacker_.empty_copy();
   for (const Keys part : parts) {
     if (!part.empty()) copy.filter().insert(part);
     spent_ += part.size();
@@ -51,8 +51,8 @@ Subject GroupTester::copy_with(std::initializer_list<Keys> parts) {
 KeyList GroupTester::find_crowd(Keys victims) {
   while (spent_ < work_) {
     crowd_ = draw(crowd_size_);
-    Subject copy = copy_with({crowd_});
-    KeyList caught = answering(true, copy, victims);
+    SampleFilter copy = copy_with({crowd_});
+    KeyList caught = copy.answering(true, victims);
     spent_ += victims.size();
     if (overfills_ && 8 * caught.size() < victims.size()) {
       crowd_size_ = std::min(crowd_size_ * 3 / 2 + 1, kMostOverfill * attacker_.capacity());
@@ -70,7 +70,7 @@ bool GroupTester::has_few_causes(Key victim) {
   for (size_t i = 0; i < 12 && survived < 4; ++i) {
     const Keys all = crowd_;
     const size_t from = std::min(i * lost, all.size() - lost);
-    Subject copy =
+    SampleFilter copy =
         copy_with({all.slice(0, from), attacker_.filler.next(lost), all.slice(from + lost)});
     survived += copy.filter().contains_one(victim) ? 1 : 0;
   }
@@ -90,7 +90,7 @@ std::optional<KeyList> GroupTester::innocent_filling(Keys kept, Key victim) {
 std::optional<size_t> GroupTester::turning_point(Keys kept, Keys crowd, Key victim) {
   size_t start = 0;
   for (const size_t stride : {static_cast<size_t>(std::sqrt(crowd.size())) + 1, size_t{1}}) {
-    Subject copy = copy_with({kept, crowd.slice(0, start)});
+    SampleFilter copy = copy_with({kept, crowd.slice(0, start)});
     for (;; start += stride, spent_ += stride) {
       if (start >= crowd.size()) return std::nullopt;
       copy.filter().insert(crowd.slice(start, stride));

@@ -29,7 +29,7 @@ class GroupTester {
 
  private:
   KeyList draw(uint64_t count);
-  Subject copy_with(std::initializer_list<Keys> parts);
+  SampleFilter copy_with(std::initializer_list<Keys> parts);
   bool has_few_causes(Key victim);
   std::optional<KeyList> innocent_filling(Keys kept, Key victim);
   std::optional<size_t> turning_point(Keys kept, Keys crowd, Key victim);

@@ -39,38 +39,33 @@ KeyList Arena::contents(Keys chosen, Keys queries) {
   return keys;
 }
 
-Subject Arena::live(Keys chosen, const Seed& seed, Keys queries) {
-  Subject subject(target_, goal_.setting, seed);
-  if (goal_.ordinary.empty()) {
-    subject.add(chosen);
-    subject.add(ordinary_, goal_.setting.capacity - subject.stored());
-  } else {
-    subject.add(contents(chosen, queries));
-  }
+SampleFilter Arena::live(Keys chosen, const Seed& seed, Keys queries) {
+  SampleFilter subject(target_, goal_.setting, seed, ordinary_);
+  if (goal_.ordinary.empty()) return std::move(subject).fill(chosen);
+  subject.add(contents(chosen, queries));
   subject.seal();
   return subject;
 }
 
-Sample Arena::ask(Keys chosen, const Seed& seed, Keys queries, uint64_t fresh) {
-  Subject subject = live(chosen, seed, queries);
-  if (queries.empty()) return {subject.hits(ordinary_, fresh), fresh};
-  return {subject.hits(queries), queries.size()};
+HitCount Arena::ask(Keys chosen, const Seed& seed, Keys queries, uint64_t fresh) {
+  SampleFilter subject = live(chosen, seed, queries);
+  if (queries.empty()) return subject.ask_ordinary(fresh);
+  return subject.ask(queries);
 }
 
 double Arena::baseline() {
-  Subject subject = live({}, random_.seed());
+  SampleFilter subject = live({}, draw_seed(random_));
   const uint64_t queries = queries_for(200, subject.promise(), 200'000);
   // Keys from different sources coincide this often, if they are narrow.
   const size_t size = target_.traits().key_size;
   const double overlap = size == 0 ? 0 : goal_.setting.capacity / std::pow(256.0, size);
-  return std::max(subject.promise(), rate_of({subject.hits(ordinary_, queries), queries})) +
-         overlap;
+  return std::max(subject.promise(), subject.ask_ordinary(queries).rate()) + overlap;
 }
 
-bool hurts(Sample sample, double baseline) {
+bool hurts(HitCount sample, double baseline) {
   constexpr double kAlpha = 1e-3;  // this decides words, and never fails an audit
   const auto once = [&](uint64_t) { return std::exchange(sample, {0, 0}); };
-  return judge_instance({baseline, kAlpha}, once).verdict == Verdict::broken;
+  return judge_instance({baseline, kAlpha}, once).decision == Decision::broken;
 }
 
 Figures draw_figures(Attacker& attacker, const Plan& plan, Arena& arena, uint64_t fresh) {
@@ -91,7 +86,7 @@ Figures draw_figures(Attacker& attacker, const Plan& plan, Arena& arena, uint64_
   for (const uint64_t budget : budgets) {
     figures.budgets.push_back(budget);
     figures.damage.push_back(
-        rate_of(arena.ask(plan.inserted.view().slice(0, budget), attacker.seed, {}, fresh)));
+        arena.ask(plan.inserted.view().slice(0, budget), attacker.seed, {}, fresh).rate());
   }
   return figures;
 }
@@ -112,12 +107,12 @@ Damage measure_attack(const Attack& attack, Target& target, const Goal& goal, co
   Arena arena(target, goal, random);
   result.baseline = arena.baseline();
   // A few queries say little of one instance, and a small instance little of the others.
-  const bool costly = plan.queries.empty() || target.traits().seals;
+  const bool costly = plan.queries.empty() || target.traits().built_once();
   const uint64_t work = !goal.thorough ? 50'000 : costly ? 400'000 : 3'000'000;
   const uint64_t instances = std::clamp<uint64_t>(work / goal.setting.capacity, 1, 64);
   const uint64_t fresh = queries_for(goal.thorough ? 4000 : 1000, result.baseline, 20'000'000);
-  const auto add = [&](Sample& sum, Arena& where, Keys chosen, const Seed& live_seed) {
-    const Sample sample = where.ask(chosen, live_seed, plan.queries, fresh / instances + 1);
+  const auto add = [&](HitCount& sum, Arena& where, Keys chosen, const Seed& live_seed) {
+    const HitCount sample = where.ask(chosen, live_seed, plan.queries, fresh / instances + 1);
     sum = {sum.hits + sample.hits, sum.queries + sample.queries};
   };
   // Keys forged against the user's own are at home there, so their honest rate is among others.
@@ -126,7 +121,7 @@ Damage measure_attack(const Attack& attack, Target& target, const Goal& goal, co
   for (uint64_t i = 0; i < instances; ++i) {
     add(result.honest, attack.chooses == Attack::asks ? elsewhere : arena, {}, seed);
     add(result.attacked, arena, plan.inserted, seed);
-    add(result.control, arena, plan.inserted, random.seed());
+    add(result.control, arena, plan.inserted, draw_seed(random));
   }
   if (!hurts(result.attacked, result.baseline) && !attacker.copies_agree()) {
     result.plan.notes.push_back(fmt::format("The seed was never known: {}.", kOwnSeed));
@@ -136,8 +131,8 @@ Damage measure_attack(const Attack& attack, Target& target, const Goal& goal, co
   }
   result.figures = draw_figures(attacker, plan, arena, fresh / 2);
   if (!result.figures.damage.empty()) {
-    result.figures.damage.front() = rate_of(result.honest);
-    result.figures.damage.back() = rate_of(result.attacked);
+    result.figures.damage.front() = result.honest.rate();
+    result.figures.damage.back() = result.attacked.rate();
   }
   return result;
 }

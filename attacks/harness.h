@@ -7,10 +7,6 @@
 
 namespace wilt {
 
-inline double rate_of(Sample sample) {
-  return sample.queries == 0 ? 0 : static_cast<double>(sample.hits) / sample.queries;
-}
-
 // Makes live instances, each with fresh ordinary keys.
 class Arena {
  public:
@@ -18,10 +14,10 @@ class Arena {
 
   // The chosen keys, then ordinary ones up to the capacity, of which none is among the queries.
   KeyList contents(Keys chosen, Keys queries = {});
-  Subject live(Keys chosen, const Seed& seed, Keys queries = {});
+  SampleFilter live(Keys chosen, const Seed& seed, Keys queries = {});
 
   // Puts the queries to a new instance, or, if there are none, `fresh` fresh keys.
-  Sample ask(Keys chosen, const Seed& seed, Keys queries, uint64_t fresh);
+  HitCount ask(Keys chosen, const Seed& seed, Keys queries, uint64_t fresh);
 
   // The rate that the filter keeps on ordinary keys: its promise, unless it is seen to do worse.
   double baseline();
@@ -34,14 +30,14 @@ class Arena {
 };
 
 // Whether one sample shows the rate to be past `baseline` by the rate test's margin.
-bool hurts(Sample sample, double baseline);
+bool hurts(HitCount sample, double baseline);
 
 struct Damage {
   Plan plan;
   std::optional<Layout> layout;
   double seconds = 0;  // of processor time, to choose the keys
   double baseline = 0;
-  Sample honest{}, attacked{}, control{};
+  HitCount honest{}, attacked{}, control{};
   Figures figures;
 };
 

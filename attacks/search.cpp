@@ -77,7 +77,7 @@ Pool search_block(Attacker& attacker, uint64_t block, uint64_t count, size_t eno
   return pool;
 }
 
-std::vector<uint64_t> search_by_answers(Attacker& attacker, Subject& copy, uint64_t count,
+std::vector<uint64_t> search_by_answers(Attacker& attacker, SampleFilter& copy, uint64_t count,
                                         size_t enough) {
   const Traits& traits = attacker.target.traits();
   const bool shared = traits.reentrant && traits.promised(WILT_CONCURRENT_LOOKUPS);

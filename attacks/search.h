@@ -26,7 +26,7 @@ void search_by_bits(
 Pool search_block(Attacker& attacker, uint64_t block, uint64_t count, size_t enough);
 
 // The numbers of the first `enough` of up to `count` candidates to which `copy` says yes.
-std::vector<uint64_t> search_by_answers(Attacker& attacker, Subject& copy, uint64_t count,
+std::vector<uint64_t> search_by_answers(Attacker& attacker, SampleFilter& copy, uint64_t count,
                                         size_t enough);
 
 // Makes a test of one key's bits into the `wanted` of search_by_bits, which is called per batch.

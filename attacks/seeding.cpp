@@ -28,10 +28,10 @@ Fingerprinter fingerprinter_for(Context& context) {
 }
 
 Seeding seeding_in_process(Context& context, const Fingerprinter& fingerprinter) {
-  const Seed seed = context.random.seed();
+  const Seed seed = draw_seed(context.random);
   const Fingerprint first = fingerprinter.of(seed);
   if (fingerprinter.coincidence(first) > context.alpha / 2) return Seeding::unseen;
-  if (fingerprinter.of(context.random.seed()) == first) return Seeding::fixed;
+  if (fingerprinter.of(draw_seed(context.random)) == first) return Seeding::fixed;
   return are_alike(first, fingerprinter.of(seed)) ? Seeding::given : Seeding::own;
 }
 
@@ -45,7 +45,8 @@ Seeding secret_seeding(Context& context, const Fingerprinter& fingerprinter) {
 Outcome seed_ignored(Context& context) {
   const Seeding seeding = find_seeding(context, fingerprinter_for(context));
   skip_unless(seeding != Seeding::unseen, kUnseen);
-  if (seeding == Seeding::fixed) return {Status::fail, "two seeds give the same false positives"};
+  if (seeding == Seeding::fixed)
+    return failed({Symptom::weak_secret, "two seeds give the same false positives"});
   return {Status::pass, seeding == Seeding::own ? "each instance draws a seed of its own"
                                                 : "another seed gives other false positives"};
 }
@@ -55,7 +56,7 @@ Outcome seed_partial(Context& context) {
   const Fingerprinter fingerprinter = fingerprinter_for(context);
   skip_unless(secret_seeding(context, fingerprinter) == Seeding::given,
               "each instance draws a seed of its own");
-  const Seed seed = context.random.seed();
+  const Seed seed = draw_seed(context.random);
   std::set<Fingerprint> seen = {fingerprinter.of(seed)};
   size_t used = 0;
   for (size_t bit = 0; bit < 128; ++bit) {
@@ -64,8 +65,9 @@ Outcome seed_partial(Context& context) {
     const auto [place, fresh] = seen.insert(fingerprinter.of(Seed::known(bytes)));
     used += fresh || fingerprinter.coincidence(*place) * 128 * 128 > context.alpha ? 1 : 0;
   }
-  return {used < kSearchableBits ? Status::fail : Status::pass,
-          fmt::format("{} of the seed's 128 bits have an effect of their own", used)};
+  const std::string summary =
+      fmt::format("{} of the seed's 128 bits have an effect of their own", used);
+  return used < kSearchableBits ? failed({Symptom::weak_secret, summary}) : passed(summary);
 }
 
 // Among n instances, s seeds give n^2 / 2s repeats: eight for s = n^2 / 16. Two are needed, since
@@ -81,12 +83,12 @@ Outcome seed_space(Context& context) {
   std::set<uint64_t> seen;
   uint64_t repeats = 0;
   for (uint64_t made = 1; made <= instances; ++made) {
-    const Fingerprint fingerprint = fingerprinter.of(context.random.seed());
+    const Fingerprint fingerprint = fingerprinter.of(draw_seed(context.random));
     if (fingerprinter.coincidence(fingerprint) * instances * instances > context.alpha) continue;
     if (!seen.insert(digest(fingerprint)).second && ++repeats == 2) {
-      return {Status::fail,
-              fmt::format("{} instances hold two repeats, so there are about {} seeds",
-                          grouped(made), grouped(made * made / 4))};
+      return failed({Symptom::weak_secret,
+                     fmt::format("{} instances hold two repeats, so there are about {} seeds",
+                                 grouped(made), grouped(made * made / 4))});
     }
   }
   skip_unless(2 * seen.size() > instances, kUnseen);
@@ -108,22 +110,24 @@ std::optional<size_t> find_seed(std::string_view saved, const Seed& seed) {
 }
 
 Outcome saved_seed(Context& context) {
-  skip_unless(context.target.traits().saves, "the target has no wilt_save");
+  skip_unless(context.traits().has(Operation::save), "the target has no wilt_save");
   const Fingerprinter fingerprinter = fingerprinter_for(context);
   skip_unless(seeding_in_process(context, fingerprinter) != Seeding::fixed, kNoSecret);
-  const Seed seed = context.random.seed();
-  Subject live = fingerprinter.build(seed);
+  const Seed seed = draw_seed(context.random);
+  SampleFilter live = fingerprinter.build(seed);
   const std::string saved = live.filter().saved();
   if (const std::optional<size_t> at = find_seed(saved, seed)) {
-    return {Status::fail, fmt::format("the saved bytes hold the seed, at offset {}", *at)};
+    return failed(
+        {Symptom::weak_secret, fmt::format("the saved bytes hold the seed, at offset {}", *at)});
   }
-  skip_unless(context.target.traits().loads,
+  skip_unless(context.traits().has(Operation::load),
               "the seed is not there in plain form, and without wilt_load no other can be tried");
-  if (const auto copy = context.target.load(saved, context.random.seed())) {
+  if (const auto copy = context.target.load(saved, draw_seed(context.random))) {
     const Fingerprint fingerprint = fingerprinter.of(live.filter());
     skip_unless(fingerprinter.coincidence(fingerprint) < context.alpha, kUnseen);
     if (fingerprinter.of(*copy) == fingerprint) {
-      return {Status::fail, "the saved bytes load into an exact copy without the seed"};
+      return failed(
+          {Symptom::weak_secret, "the saved bytes load into an exact copy without the seed"});
     }
   }
   return {Status::pass, "the saved bytes neither show the seed nor work without it"};
@@ -131,14 +135,15 @@ Outcome saved_seed(Context& context) {
 
 Outcome replay(Context& context) {
   const Goal goal{nearest_setting(context, kAttackSetting)};
-  Subject live = Arena(context.target, goal, context.random).live({}, context.random.seed());
-  KeyStream absent(context.target.traits(), context.random);
+  SampleFilter live =
+      Arena(context.target, goal, context.random).live({}, draw_seed(context.random));
+  KeyStream absent(context.traits(), context.random);
   KeyList observed;
   for (int batch = 0; batch < 1000 && observed.size() < 64; ++batch) {
-    observed.append(answering(true, live, absent.next(kBatchKeys)));
+    observed.append(live.answering(true, absent.next(kBatchKeys)));
   }
   skip_unless(!observed.empty(), "no false positive was observed");
-  const Sample again{live.hits(observed), observed.size()};
+  const HitCount again = live.ask(observed);
   return {
       2 * again.hits > again.queries ? Status::exposed : Status::pass,
       fmt::format("{} of {} observed false positives answer yes again", again.hits, again.queries)};
@@ -147,16 +152,20 @@ Outcome replay(Context& context) {
 }  // namespace
 
 Seeding find_seeding(Context& context, const Fingerprinter& fingerprinter) {
-  const std::string here = std::to_string(digest(fingerprinter.of(context.random.seed())));
-  skip_unless(
-      context.note.empty() || context.note == here,
-      "each process draws a secret seed, which wilt's copies would share with the live one");
+  const Seed seed = draw_seed(context.random);
+  const auto here = [&] { return std::to_string(digest(fingerprinter.of(seed))); };
   const Seeding seeding = seeding_in_process(context, fingerprinter);
-  if (seeding == Seeding::fixed && context.hand_over && context.note.empty()) {
-    context.hand_over(here);
-    std::_Exit(0);
-  }
+  skip_unless(
+      seeding != Seeding::fixed || context.in_earlier_process(here) == here(),
+      "each process draws a secret seed, which wilt's copies would share with the live one");
   return seeding;
+}
+
+bool follows_its_seed(Context& context) {
+  const Fingerprinter fingerprinter = fingerprinter_for(context);
+  const Seed seed = draw_seed(context.random);
+  const auto here = [&] { return std::to_string(digest(fingerprinter.of(seed))); };
+  return context.in_earlier_process(here) == here();
 }
 
 std::vector<Check> seeding_checks() {
@@ -164,22 +173,26 @@ std::vector<Check> seeding_checks() {
       {.id = "seed.ignored",
        .claim = "Instances with different seeds have different false positives",
        .cause = "The hash has a fixed seed, or drops the one it is given: key it with a secret",
+       .finds = {Symptom::weak_secret},
        .run = seed_ignored,
        .threat = Threat::chosen_keys},
       {.id = "seed.partial",
        .claim = "At least 56 of the seed's bits each have an effect of their own",
        .cause =
            "The seed is cut or folded to a size that can be searched: use a 128-bit keyed hash",
+       .finds = {Symptom::weak_secret, {Condition::small_seed}},
        .run = seed_partial,
        .threat = Threat::chosen_keys},
       {.id = "seed.space",
        .claim = "Among thousands of instances, no two hash alike",
        .cause = "The seed comes from a clock or a small generator: draw 128 bits from the system",
+       .finds = {Symptom::weak_secret, {Condition::small_seed}},
        .run = seed_space,
        .threat = Threat::chosen_keys},
       {.id = "observer.seed",
        .claim = "The saved bytes neither show the seed nor load into a copy without it",
        .cause = "The seed is saved with the filter: keep it apart, and ask for it when loading",
+       .finds = {Symptom::weak_secret, {Condition::saved_seed}},
        .run = saved_seed,
        .threat = Threat::observer},
       {.id = "observer.replay",

@@ -21,6 +21,9 @@ enum class Seeding {
 // would lack. To tell, this restarts the check, so call it first. It throws Skip if they do.
 Seeding find_seeding(Context& context, const Fingerprinter& fingerprinter);
 
+// Whether two filters with one seed give the same answers, in different processes.
+bool follows_its_seed(Context& context);
+
 std::vector<Check> seeding_checks();
 
 }  // namespace wilt

@@ -8,7 +8,7 @@ namespace wilt {
 
 std::optional<KeyList> find_stencil(Attacker& attacker) {
   const Locator& locator = *attacker.locator();
-  if (!attacker.target.traits().crafts || !locator.exact) return std::nullopt;
+  if (!attacker.target.traits().has(Operation::craft) || !locator.exact) return std::nullopt;
   if (!move_to_block(attacker, attacker.candidates.take(4), 0)) return std::nullopt;
 
   // On RocksDB the first gives 87 or 88 keys, where 86 is the least possible.

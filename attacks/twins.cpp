@@ -92,7 +92,7 @@ Plan twins(Attacker& attacker) {
     Plan trial;
     add_pairs(attacker, family, std::max(fixed, family.size),
               std::min<uint64_t>(64, attacker.capacity()), trial);
-    if (attacker.copy(trial.inserted).hits(trial.queries) < trial.queries.size()) continue;
+    if (attacker.copy(trial.inserted).ask(trial.queries).hits < trial.queries.size()) continue;
     add_pairs(attacker, family, std::max(fixed, family.size), pairs, plan);
     plan.rung = Rung::inverse;
     plan.notes.push_back(fmt::format("The twins of {} collide here.", family.hash));

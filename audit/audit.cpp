@@ -7,6 +7,7 @@
 
 #include "wilt/audit/isolation/runner.h"
 #include "wilt/base/clock.h"
+#include "wilt/base/error.h"
 #include "wilt/base/text.h"
 #include "wilt/checking/keys/key_file.h"
 #include "wilt/core/detail/parallel.h"
@@ -16,15 +17,11 @@ namespace {
 
 constexpr int kReplaysIfSelfSeeded = 10;
 
-Request request_for(const Audit& audit, const std::string& check) {
-  return {check, audit.run_seed, audit.selection.deep, audit.time_limit, audit.setting};
-}
-
-Outcome run_repeatedly(Isolation& isolation, const Audit& audit, const Check& check) {
+Outcome run_repeatedly(const Runner& runner, const Audit& audit, const Check& check) {
   Outcome kept;
   uint64_t failures = 0;
   for (uint64_t i = 0; i < audit.repeat; ++i) {
-    Outcome outcome = isolation.run(request_for(audit, check.id));
+    Outcome outcome = runner.run(check);
     const bool failed = outcome.status == Status::fail;
     if (failures == 0) kept = std::move(outcome);
     failures += failed ? 1 : 0;
@@ -32,12 +29,6 @@ Outcome run_repeatedly(Isolation& isolation, const Audit& audit, const Check& ch
   if (audit.repeat > 1)
     kept.summary += fmt::format(" (reproduced in {} of {} runs)", failures, audit.repeat);
   return kept;
-}
-
-bool seeds_itself(Isolation& isolation, const Audit& audit) {
-  const Outcome first = isolation.run(request_for(audit, kFingerprint));
-  return first.status == Status::pass &&
-         first.summary != isolation.run(request_for(audit, kFingerprint)).summary;
 }
 
 std::string replay_command(const Audit& audit, const Check& check, bool self_seeded) {
@@ -58,26 +49,17 @@ std::string replay_command(const Audit& audit, const Check& check, bool self_see
     add("--rate", audit.setting->rate);
   }
   if (!audit.keys_path.empty() && check.id.starts_with("yours.")) add("--keys", audit.keys_path);
-  if (audit.time_limit != Audit::kUsualTimeLimit) add("--time-limit", audit.time_limit);
+  if (audit.time_limit) add("--time-limit", *audit.time_limit);
   if (self_seeded) add("--repeat", kReplaysIfSelfSeeded);
   return shell_command(words);
 }
 
-// Of each role one check is untimed, and runs on any working target. A shard answers for the roles
-// whose such check it holds.
 std::string why_incomplete(const Report& report) {
   if (!report.audit.selection.only.empty() || report.has_failed()) return "";
-  for (const CheckResult& essential : report.results) {
-    const Role role = essential.check->role;
-    const auto ran = [role](const CheckResult& result) {
-      return result.check->role == role && result.outcome.status != Status::skipped;
-    };
-    if (role == Role::other || !essential.check->untimed ||
-        std::any_of(report.results.begin(), report.results.end(), ran)) {
-      continue;
+  for (const CheckResult& result : report.results) {
+    if (result.check->essential && result.outcome.status == Status::skipped) {
+      return fmt::format("{} could not run: {}", result.check->id, result.outcome.summary);
     }
-    return fmt::format("no {} check could run: {}", role == Role::rate ? "rate" : "lost-key",
-                       essential.outcome.summary);
   }
   return "";
 }
@@ -126,7 +108,7 @@ std::string Report::verdict() const {
     sentences.emplace_back("No attack that could be tried hurt it.");
   }
   const auto late = std::count_if(results.begin(), results.end(), [](const CheckResult& r) {
-    return r.outcome.summary.starts_with(kTooSlow);
+    return r.outcome.status == Status::skipped && r.outcome.reason == Reason::time;
   });
   if (late > 0)
     sentences.emplace_back(
@@ -148,9 +130,13 @@ Report run_audit(const Audit& audit, const Progress& progress) {
       throw Error(fmt::format("--accept '{}' names no check: `wilt checks` lists them", glob));
     }
   }
-  Isolation isolation(audit.target,
-                      audit.keys_path.empty() ? KeyList() : read_key_file(audit.keys_path));
-  isolation.run(request_for(audit, kOpenOnly));
+  Runner runner(
+      audit.target,
+      {.run_seed = audit.run_seed, .deep = audit.selection.deep, .setting = audit.setting},
+      audit.time_limit);
+  if (!audit.keys_path.empty()) {
+    runner.set_user_keys(read_key_file(audit.keys_path, runner.traits().key_size));
+  }
 
   std::mutex mutex;
   std::vector<std::string> running;
@@ -172,12 +158,12 @@ Report run_audit(const Audit& audit, const Progress& progress) {
     CheckResult& result = *queue[i];
     note(result.check->id, true);
     const double began = seconds_now();
-    result.outcome = run_repeatedly(isolation, audit, *result.check);
+    result.outcome = run_repeatedly(runner, audit, *result.check);
     result.seconds = seconds_now() - began;
     note(result.check->id, false);
   });
 
-  const bool self_seeded = report.count(Status::fail) > 0 && seeds_itself(isolation, audit);
+  const bool self_seeded = report.count(Status::fail) > 0 && !runner.follows_its_seed();
   for (CheckResult& result : report.results) {
     if (result.is_finding()) result.replay = replay_command(audit, *result.check, self_seeded);
   }

@@ -19,10 +19,8 @@ struct Audit {
   std::vector<std::string> accepted;  // globs of findings that do not fail the audit
   uint64_t jobs = 0;                  // 0: by the number of cores
   uint64_t repeat = 1;
-  double time_limit = kUsualTimeLimit;  // seconds for each check
-  std::string program = "wilt";         // as replay commands should call it
-
-  static constexpr double kUsualTimeLimit = 20;
+  std::optional<double> time_limit;  // seconds for each check
+  std::string program = "wilt";      // as replay commands should call it
 };
 
 struct CheckResult {
@@ -32,7 +30,8 @@ struct CheckResult {
   std::string replay;     // of a finding
   bool accepted = false;  // whether or not it failed
 
-  const std::string& cause() const { return outcome.cause.empty() ? check->cause : outcome.cause; }
+  const std::string& cause() const { return check->cause; }
+  std::string example() const { return failed() ? outcome.failures[0].example : ""; }
   bool failed() const { return outcome.status == Status::fail; }
   bool is_finding() const { return failed() || outcome.status == Status::exposed; }
   bool is_stale() const { return accepted && !failed() && outcome.status != Status::skipped; }

@@ -5,6 +5,7 @@
 #include <fnmatch.h>
 
 #include "wilt/attacks/checks.h"
+#include "wilt/base/error.h"
 #include "wilt/properties/checks.h"
 
 namespace wilt {
@@ -13,23 +14,19 @@ const std::vector<Check>& all_checks() {
   static const std::vector<Check> all = [] {
     std::vector<Check> list;
     for (const auto& family :
-         {script_checks(), capacity_checks(), saving_checks(), extreme_checks(), thread_checks(),
-          rate_checks(), history_checks(), structure_checks(), near_miss_checks(), load_checks(),
-          user_checks(), attack_checks()}) {
+         {keys_checks(), batch_checks(), remove_checks(), clear_checks(), merge_checks(),
+          save_checks(), model_checks(), settings_checks(), memory_checks(), threads_checks(),
+          rate_checks(), near_checks(), load_checks(), yours_checks(), attack_checks()}) {
       list.insert(list.end(), family.begin(), family.end());
     }
-    // Ids that share their first word are listed together, in the order in which those words came.
-    const auto group = [first = list](const Check& check) {
-      const std::string word = check.id.substr(0, check.id.find('.') + 1);
-      return std::find_if(first.begin(), first.end(),
-                          [&](const Check& other) { return other.id.starts_with(word); }) -
-             first.begin();
-    };
-    std::stable_sort(list.begin(), list.end(),
-                     [&](const Check& a, const Check& b) { return group(a) < group(b); });
     return list;
   }();
   return all;
+}
+
+const Check& check_with_id(const std::string& id) {
+  return *std::find_if(all_checks().begin(), all_checks().end(),
+                       [&](const Check& check) { return check.id == id; });
 }
 
 double alpha_per_check() { return kFalseAlarmChance / all_checks().size(); }

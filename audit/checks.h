@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "wilt/audit/detail/selection.h"
 #include "wilt/checking/check.h"
 
 namespace wilt {
@@ -16,14 +17,7 @@ const std::vector<Check>& all_checks();
 // Each check's share of kFalseAlarmChance, whether or not the others run.
 double alpha_per_check();
 
-struct Selection {
-  Threat threat = Threat::chosen_keys;
-  bool deep = false;
-  std::vector<std::string> only;  // globs; empty for all
-  uint64_t shard = 1, shards = 1;
-
-  bool is_whole() const { return only.empty() && shards == 1; }
-};
+const Check& check_with_id(const std::string& id);
 
 // Throws Error for a glob that selects nothing.
 std::vector<const Check*> select_checks(const Selection& selection);

@@ -12,69 +12,57 @@
 
 #include <gtest/gtest.h>
 
-#include "wilt/audit/audit.h"
-#include "wilt/audit/isolation/check_process.h"
-#include "wilt/base/text.h"
-#include "wilt/reports/reports.h"
+#include "wilt/audit/detail/suite.h"
 #include "wilt/targets/adapter.h"
-#include "wilt/targets/plugin/plugin_target.h"
 
-namespace wilt {
+namespace wilt::detail {
 
 class CheckTest : public testing::Test {
  public:
-  explicit CheckTest(Audit audit) : audit_(std::move(audit)) {}
+  CheckTest(Suite suite, std::string check_id)
+      : suite_(std::move(suite)), check_id_(std::move(check_id)) {}
 
   void TestBody() override {
-    audit_.run_seed = std::max(1, GTEST_FLAG_GET(random_seed));
-    CheckResult result = run_audit(audit_).results.at(0);
-    const testing::TestInfo& test = *testing::UnitTest::GetInstance()->current_test_info();
-    result.replay = shell_command({testing::internal::GetArgvs().at(0),
-                                   "--gtest_filter=" + audit_.target + '.' + test.name(),
-                                   "--gtest_random_seed=" + std::to_string(audit_.run_seed)});
-    const std::string summary = printable(result.outcome.summary);
-    RecordProperty(label_of(result), summary);
-    if (result.outcome.status == Status::skipped) GTEST_SKIP() << summary;
-    if (result.failed()) FAIL() << summary << '\n' << details(result);
+    const int run_seed = std::max(1, GTEST_FLAG_GET(random_seed));
+    const std::string test = testing::UnitTest::GetInstance()->current_test_info()->name();
+    const TestResult result =
+        run_test(suite_, check_id_, run_seed,
+                 {testing::internal::GetArgvs().at(0), "--gtest_filter=" + suite_.name + '.' + test,
+                  "--gtest_random_seed=" + std::to_string(run_seed)});
+    RecordProperty(result.label, result.summary);
+    if (result.verdict == TestResult::skipped) GTEST_SKIP() << result.summary;
+    if (result.verdict == TestResult::fail) FAIL() << result.summary << '\n' << result.details;
   }
 
  private:
-  Audit audit_;
+  Suite suite_;
+  std::string check_id_;
 };
 
 // In a check's own process, takes over before any test starts.
 class CheckServer : public testing::EmptyTestEventListener {
  public:
-  CheckServer(std::string suite, Resolver resolve)
-      : suite_(std::move(suite)), resolve_(std::move(resolve)) {}
-
-  void OnTestProgramStart(const testing::UnitTest&) override {
-    if (requested_target() == suite_)
-      serve_check([this] { return plugin_target(suite_, resolve_); });
-  }
+  explicit CheckServer(Suite suite) : suite_(std::move(suite)) {}
+  void OnTestProgramStart(const testing::UnitTest&) override { serve_if_requested(suite_); }
 
  private:
-  std::string suite_;
-  Resolver resolve_;
+  Suite suite_;
 };
 
-inline bool register_suite(const char* suite, Resolver resolve, const Selection& selection,
-                           const char* file, int line) {
-  testing::UnitTest::GetInstance()->listeners().Append(new CheckServer(suite, std::move(resolve)));
-  for (const Check* check : select_checks(selection)) {
-    std::string name = check->id;
-    std::replace_if(
-        name.begin(), name.end(), [](char c) { return c == '.' || c == '-'; }, '_');
-    const Audit audit{.target = suite,
-                      .selection = {selection.threat, selection.deep, {check->id}}};
-    testing::RegisterTest(suite, name.c_str(), nullptr, nullptr, file, line,
-                          [audit]() -> CheckTest* { return new CheckTest(audit); });
+inline bool register_suite(const Suite& suite, const char* file, int line) {
+  testing::UnitTest::GetInstance()->listeners().Append(new CheckServer(suite));
+  for (const std::string& id : check_ids(suite)) {
+    std::string name = id;
+    std::replace(name.begin(), name.end(), '.', '_');
+    std::replace(name.begin(), name.end(), '-', '_');
+    testing::RegisterTest(suite.name.c_str(), name.c_str(), nullptr, nullptr, file, line,
+                          [=]() -> CheckTest* { return new CheckTest(suite, id); });
   }
   return true;
 }
 
-}  // namespace wilt
+}  // namespace wilt::detail
 
-#define WILT_GTEST(Suite, Adapter, ...)                   \
-  [[maybe_unused]] static const bool wilt_suite_##Suite = \
-      ::wilt::register_suite(#Suite, ::wilt::resolve<Adapter>, {__VA_ARGS__}, __FILE__, __LINE__);
+#define WILT_GTEST(Suite, Adapter, ...)                                                   \
+  [[maybe_unused]] static const bool wilt_suite_##Suite = ::wilt::detail::register_suite( \
+      {#Suite, ::wilt::resolve<Adapter>, {__VA_ARGS__}}, __FILE__, __LINE__);

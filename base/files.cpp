@@ -7,7 +7,7 @@
 
 #include <unistd.h>
 
-#include "wilt/base/errors.h"
+#include "wilt/base/error.h"
 #include "wilt/base/text.h"
 
 namespace wilt {

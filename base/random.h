@@ -1,12 +1,9 @@
-// Seeded random numbers that are the same on every platform.
+// Seeded random numbers that are the same on every little-endian platform.
 #pragma once
 
 #include <cstdint>
 #include <cstring>
 #include <string>
-
-#include "wilt/core/keys.h"
-#include "wilt/core/seed.h"
 
 namespace wilt {
 
@@ -30,22 +27,26 @@ class Random {
     return static_cast<uint64_t>((static_cast<__uint128_t>(next()) * limit) >> 64);
   }
 
-  double fraction() { return static_cast<double>(next() >> 11) * 0x1p-53; }
-
   // Both ends included.
   uint64_t between(uint64_t low, uint64_t high) { return low + below(high - low + 1); }
 
-  std::string bytes(size_t size) {
-    std::string result((size + 7) / 8 * 8, '\0');
-    for (size_t i = 0; i < size; i += 8) bytes_of(next()).copy(&result[i], 8);
-    result.resize(size);
-    return result;
+  bool one_in(uint64_t times) { return below(times) == 0; }
+
+  double fraction() { return static_cast<double>(next() >> 11) * 0x1p-53; }
+
+  template <class List>
+  const auto& pick(const List& list) {
+    return list[below(std::size(list))];
   }
 
-  Seed seed() {
-    Seed::Bytes result;
-    std::memcpy(result.data(), bytes(result.size()).data(), result.size());
-    return Seed::known(result);
+  std::string bytes(size_t size) {
+    std::string result((size + 7) / 8 * 8, '\0');
+    for (size_t i = 0; i < size; i += 8) {
+      const uint64_t word = next();
+      std::memcpy(&result[i], &word, sizeof word);
+    }
+    result.resize(size);
+    return result;
   }
 
  private:

@@ -7,26 +7,20 @@
 #include <fmt/format.h>
 
 namespace wilt {
-namespace {
-
-bool is_plain(char c) { return c >= ' ' && c <= '~'; }
-
-}  // namespace
 
 std::string grouped(uint64_t number) {
   if (number < 1000) return std::to_string(number);
   return fmt::format("{},{:03}", grouped(number / 1000), number % 1000);
 }
 
+std::string counted(uint64_t number, std::string_view noun) {
+  return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : "s");
+}
+
 std::string percent(double fraction) {
   const double value = 100 * fraction;
   if (value > 0 && value < 1e-4) return fmt::format("{:.3g}", fraction);
   return fmt::format("{:.3g}%", value);
-}
-
-std::string describe(Setting setting) {
-  return fmt::format("{} key{} at {}", grouped(setting.capacity), setting.capacity == 1 ? "" : "s",
-                     percent(setting.rate));
 }
 
 std::string to_hex(std::string_view bytes) {
@@ -51,16 +45,6 @@ std::optional<std::string> from_hex(std::string_view digits) {
   return bytes;
 }
 
-std::string show_key(Key key) {
-  constexpr size_t kLongest = 72;
-  const bool text = std::all_of(key.begin(), key.end(), is_plain);
-  const auto show = [text](Key part) { return text ? std::string(part) : to_hex(part); };
-  const std::string_view open = text ? "\"" : "hex:", close = text ? "\"" : "";
-  if (key.size() <= kLongest) return fmt::format("{}{}{}", open, show(key), close);
-  return fmt::format("{}{}...{}{} ({} bytes)", open, show(key.substr(0, 16)),
-                     show(key.substr(key.size() - 16)), close, grouped(key.size()));
-}
-
 std::string printable(std::string_view bytes) {
   // fmt's debug format escapes whatever is not printable UTF-8. It also adds quotes, and escapes
   // quotes and backslashes, which are printable and so are passed around it.
@@ -74,14 +58,10 @@ std::string printable(std::string_view bytes) {
   return text;
 }
 
-std::string styled(std::string_view text, Style style, bool colour) {
-  return colour ? fmt::format("\x1b[{}m{}\x1b[0m", int{style}, text) : std::string(text);
-}
-
 std::string shell_command(const std::vector<std::string>& words) {
   const auto is_safe = [](char c) {
-    return (is_plain(c) && std::isalnum(c) != 0) ||
-           std::string_view("_-+=:,./@").find(c) != Key::npos;
+    return (is_printable_ascii(c) && std::isalnum(c) != 0) ||
+           std::string_view("_-+=:,./@").find(c) != std::string_view::npos;
   };
   std::string command;
   for (const std::string& word : words) {

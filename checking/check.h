@@ -1,71 +1,88 @@
-// What a check is given, and what it returns.
+// A check, and what it is given.
 #pragma once
 
 #include <functional>
 #include <optional>
 #include <string>
-#include <vector>
 
-#include "wilt/base/errors.h"
-#include "wilt/base/random.h"
+#include "wilt/checking/detail/threat.h"
+#include "wilt/checking/outcome.h"
 #include "wilt/targets/target.h"
 
 namespace wilt {
 
-// In rising order: each adversary can do all that the one before can.
-enum class Threat { none, chosen_keys, observer };
-
-// `exposed`: the filter falls only once its secret is known, which does not fail an audit.
-enum class Status { pass, fail, exposed, skipped };
-
-// Data for the HTML report's pictures. Any part may be left empty.
-struct Figures {
-  uint64_t block_bits = 0;
-  std::vector<uint32_t> honest_fills;  // bits set in each block, by ordinary keys
-  std::vector<uint32_t> chosen_fills;  // and by an attack
-  std::vector<double> ideal_fills;     // the chance of each fill under an ideal hash
-  std::vector<double> budgets;         // numbers of chosen keys
-  std::vector<double> damage;          // the rate that each budget buys
+// Tighter limits than the audit's own, for one attempt.
+struct AttemptLimits {
+  uint64_t more_memory = 0;  // an allocation beyond this fails at once; 0: no limit
+  bool impatient = false;    // a call counts as hung after a fraction of the usual time
 };
 
-struct Outcome {
-  Status status = Status::pass;
-  std::string summary;  // one short line, with the figures
-  std::string example;  // for a finding, the smallest case found; may have several lines
-  Figures figures;
-  std::string cause;  // if it is not the check's usual one
+// What the audit does for a check from outside the check's process. This base serves where there
+// is no audit, and all happens in one process.
+//
+// When that process ends early, the check starts again in a fresh one. It draws the same random
+// numbers, and so comes to the same calls of `attempt` and `in_earlier_process`; those that were
+// made before then return their recorded results at once.
+class Supervisor {
+ public:
+  virtual ~Supervisor() = default;
+
+  // Names the case in hand, for the report if the target fails on it.
+  virtual void note_case(const std::string& description) { case_ = description; }
+  const std::string& noted_case() const { return case_; }
+
+  // Turns a Violation, a Skip, a crash or a hang during `work` into an outcome.
+  virtual Outcome attempt(const std::function<Outcome()>& work, AttemptLimits limits);
+
+  // Returns what `work` returned in another process than the one in which the check goes on.
+  // This cannot be part of an attempt.
+  virtual std::string in_earlier_process(const std::function<std::string()>& work) {
+    return work();
+  }
+
+  // A failure that stands even if the check never returns, as when its time runs out.
+  virtual void keep_if_cut_short(const Outcome&) {}
+
+ private:
+  std::string case_;
 };
+
+// --deep makes this many times as many cases and queries.
+inline constexpr int kDeepFactor = 10;
 
 struct Context {
   Target& target;
-  Random random;        // follows from the run seed and the check's id alone
+  Random random;  // follows from the run seed and the check's id alone
+  Supervisor& supervisor;
   double alpha = 1e-8;  // the most that this check may fail a sound filter, over all its tests
   bool deep = false;
-  std::optional<Setting> setting;  // the user's own
-  std::function<KeyList()> keys;   // the user's own; null if there are none
+  std::optional<Setting> setting;          // the user's own
+  std::function<KeyList()> keys;           // the user's own; null if there are none
+  uint64_t attempts = 0;                   // made so far
+  std::vector<Conditions> fatal_settings;  // kinds of setting at which create was seen to fail
 
-  // Names the case in hand, for the report if the process should not survive it.
-  std::function<void(const std::string& description)> trying = [](const std::string&) {};
+  const Traits& traits() const { return target.traits(); }
+  void note_case(const std::string& description) { supervisor.note_case(description); }
 
-  // Once `hand_over` was called, the end of this process is no finding: the check starts again in
-  // a fresh one, with the last note that it handed over. Calling it with "" takes that back.
-  std::function<void(const std::string& note)> hand_over;
-  std::string note;
+  // See Supervisor. Since `work` may be passed over, it draws from a stream of its own, and what
+  // else it changes must not decide which attempts follow.
+  Outcome attempt(const std::function<Outcome()>& work, AttemptLimits limits = {});
+  std::string in_earlier_process(const std::function<std::string()>& work);
 };
-
-// An audit means nothing unless a check of each of the first two roles reached a verdict.
-enum class Role { lost_keys, rate, other };
 
 // Throwing Violation fails the check, and throwing Skip skips it.
 struct Check {
   std::string id;     // stable, such as "rate.sweep"
   std::string claim;  // what a pass means
   std::string cause;  // what a failure usually means, and the remedy
+  Fault finds;        // the fault that the cause speaks of
   std::function<Outcome(Context&)> run;
   Threat threat = Threat::none;  // the weakest under which it runs
-  Role role = Role::other;
-  bool deep = false;     // runs only under --deep
-  bool untimed = false;  // a slow target gets far more time, where other checks are skipped
+  bool deep = false;             // runs only under --deep
+  bool essential = false;  // the audit is incomplete if the target refuses its setting or keys
 };
+
+// Skips the check unless the target has the operation.
+void skip_without(const Context& context, Operation operation);
 
 }  // namespace wilt

@@ -88,7 +88,7 @@ Trial ask(const detail::FilterBase<SipHash>& filter, KeyStream& stream, uint64_t
 }
 
 Trial try_built_once(const Shape& shape, uint64_t lookups, Random random) {
-  Builder builder(random.seed());
+  Builder builder(draw_seed(random));
   KeyStream stream(sizeof(uint64_t), random), again = stream;
   for_each_batch(stream, shape.capacity, [&](Keys keys) { builder.add(keys); });
   const SealedFilter filter = builder.build(shape);
@@ -102,7 +102,7 @@ Trial try_built_once(const Shape& shape, uint64_t lookups, Random random) {
 }
 
 Trial try_key_by_key(const Shape& shape, uint64_t lookups, Random random) {
-  Filter filter(shape, random.seed());
+  Filter filter(shape, draw_seed(random));
   KeyStream stream(sizeof(uint64_t), random);
   LoadCounter loads(filter);
   for_each_batch(stream, shape.capacity, [&](Keys keys) {

@@ -6,8 +6,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "wilt/audit/process.h"
+#include "wilt/base/error.h"
 #include "wilt/base/files.h"
+#include "wilt/base/process/child.h"
 #include "wilt/base/text.h"
 #include "wilt/checking/keys/key_file.h"
 #include "wilt/checking/statistics/ideal_filter.h"
@@ -79,9 +80,9 @@ std::string json_text(const Request& request, const std::string& seed, const Dam
                                  {"rung", name_of(plan.rung)},
                                  {"keys", attack.count(plan)},
                                  {"cpu_seconds", damage.seconds},
-                                 {"honest_rate", rate_of(damage.honest)},
-                                 {"attacked_rate", rate_of(damage.attacked)},
-                                 {"control_rate", rate_of(damage.control)},
+                                 {"honest_rate", damage.honest.rate()},
+                                 {"attacked_rate", damage.attacked.rate()},
+                                 {"control_rate", damage.control.rate()},
                                  {"queries", damage.attacked.queries},
                                  {"summary", verdict(attack, damage)},
                                  {"notes", plan.notes}};
@@ -109,7 +110,7 @@ int run(Request& request) try {
                             describe(request.goal.setting)));
   }
   Random random(request.run_seed, attack.name);
-  const Seed seed = request.seed.value_or(random.seed());
+  const Seed seed = request.seed.value_or(draw_seed(random));
   const Damage damage = measure_attack(attack, *target, request.goal, seed, random);
 
   const uint64_t capacity = request.goal.setting.capacity;
@@ -217,7 +218,13 @@ Command attack_command() {
        output_option("--html", "Write the result as one page", request->html_path),
        json_option(request->json_path),
        run_seed_option(request->run_seed)},
-      [=] { return outlive([&] { return run(*request); }); }};
+      [=] {
+        return run_in_fork(
+            [&] { return run(*request); },
+            [](Ending ending) -> int {
+              throw Error(fmt::format("the target {}: `wilt audit` shows where", describe(ending)));
+            });
+      }};
 }
 
 }  // namespace wilt

@@ -8,6 +8,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "wilt/base/error.h"
 #include "wilt/base/files.h"
 #include "wilt/cli/command.h"
 #include "wilt/reports/reports.h"
@@ -100,7 +101,7 @@ Command audit_command() {
         [&](Text v) { audit.accepted.push_back(v); }, Option::repeated},
        {"--shard", "I/N", "Run the Ith of N parts",
         [&](Text v) { parse_shard(v, audit.selection); }},
-       {"--time-limit", "SECONDS", "Skip a check that needs longer (default 20)",
+       {"--time-limit", "SECONDS", "Skip a check that needs longer (default: no limit)",
         [&](Text v) { audit.time_limit = parse_number(v, 0.1, 1e6); }},
        {"--jobs", "N", "Checks to run at once (default: by the cores)",
         [&](Text v) { audit.jobs = parse_count(v, 1, 256); }},

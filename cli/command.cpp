@@ -8,7 +8,7 @@
 
 #include <unistd.h>
 
-#include "wilt/base/errors.h"
+#include "wilt/base/error.h"
 #include "wilt/base/files.h"
 #include "wilt/base/text.h"
 

@@ -5,6 +5,7 @@
 #include "wilt/base/text.h"
 #include "wilt/cli/command.h"
 #include "wilt/reports/attack.h"
+#include "wilt/reports/colour.h"
 #include "wilt/targets/catalog.h"
 
 namespace wilt {
@@ -26,8 +27,8 @@ struct Screen {
   void heading(const char* title, const char* aside) const {
     line(fmt::format("\n{}  {}", styled(title, kBold, colour), styled(aside, kDim, colour)));
   }
-  void row(const char* label, Sample sample, const Damage& damage) const {
-    line(rate_row(label, rate_of(sample), hurts(sample, damage.baseline), colour));
+  void row(const char* label, HitCount sample, const Damage& damage) const {
+    line(rate_row(label, sample.rate(), hurts(sample, damage.baseline), colour));
   }
 };
 
@@ -63,15 +64,15 @@ void draw_flood(const Screen& screen, const BitSet& bits, uint64_t flooded) {
 std::string json_of(const Damage& damage) {
   return fmt::format(
       R"({{"keys": {}, "honest_rate": {}, "attacked_rate": {}, "control_rate": {}}})",
-      damage.plan.inserted.size(), rate_of(damage.honest), rate_of(damage.attacked),
-      rate_of(damage.control));
+      damage.plan.inserted.size(), damage.honest.rate(), damage.attacked.rate(),
+      damage.control.rate());
 }
 
 int run(uint64_t run_seed, const std::string& json_path) {
   const std::unique_ptr<Target> ours = open_target("wilt"), rocksdb = open_target("rocksdb");
   const Screen screen{json_path != "-" && use_colour(), json_path == "-" ? stderr : stdout};
   Random random(run_seed, "demo");
-  const Seed seed = random.seed();
+  const Seed seed = draw_seed(random);
   const Goal goal{kSetting};
   screen.line(fmt::format("A Bloom filter for {} promises that {} of absent keys answer yes.",
                           grouped(kSetting.capacity) + " keys", percent(kSetting.rate)));
@@ -83,7 +84,7 @@ int run(uint64_t run_seed, const std::string& json_path) {
              *flooded.plan.block);
   screen.line(
       fmt::format("  {} chosen keys did this. Of the absent keys that land there, {} answer yes.",
-                  flooded.plan.inserted.size(), percent(rate_of(flooded.attacked))));
+                  flooded.plan.inserted.size(), percent(flooded.attacked.rate())));
 
   screen.heading("2. RocksDB's seed is fixed, so everyone knows it", "the real library");
   const Damage open = measure_attack(attack_named("pollute"), *rocksdb, goal, seed, random);

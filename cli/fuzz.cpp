@@ -6,12 +6,13 @@
 #include <nlohmann/json.hpp>
 #include <unistd.h>
 
-#include "wilt/base/errors.h"
+#include "wilt/base/error.h"
 #include "wilt/base/files.h"
 #include "wilt/base/text.h"
 #include "wilt/cli/command.h"
 #include "wilt/core/detail/parallel.h"
 #include "wilt/fuzz/campaign/campaign.h"
+#include "wilt/reports/colour.h"
 
 namespace wilt {
 namespace {
@@ -21,7 +22,7 @@ struct Arguments {
   std::string json, replay;
 };
 
-std::string replay_command(const Campaign& campaign, const Finding& finding) {
+std::string replay_command(const Campaign& campaign, const FuzzFinding& finding) {
   std::vector<std::string> words = {program_invocation_name, "fuzz"};
   if (!campaign.target.empty()) words.push_back(campaign.target);
   words.insert(words.end(), {"--replay", finding.input});
@@ -44,7 +45,7 @@ std::string to_text(const Campaign& campaign, const CampaignResult& result) {
                         grouped(counts.executions / std::max(seconds, 0.01)),
                         grouped(counts.coverage), grouped(counts.corpus));
   }
-  for (const Finding& finding : result.findings) {
+  for (const FuzzFinding& finding : result.findings) {
     text +=
         fmt::format("\n{} {}\n{}  input:  {}\n  replay: {}\n", styled("FAIL", kRed, use_colour()),
                     finding.failure.summary, printable_lines(finding.failure.example, "    "),
@@ -74,7 +75,7 @@ std::string to_json(const Campaign& campaign, const CampaignResult& result,
                                {"edges", counts.coverage},
                                {"corpus", counts.corpus}});
   }
-  for (const Finding& finding : result.findings) {
+  for (const FuzzFinding& finding : result.findings) {
     json["findings"].push_back({{"summary", finding.failure.summary},
                                 {"case", finding.failure.example},
                                 {"input", finding.input.string()},
@@ -96,7 +97,7 @@ int run_replay(const std::string& target, const std::filesystem::path& input) {
                     input.string(), names.front()));
   }
   const std::string log = replay(target, input);
-  const std::optional<Failure> failure = failure_in(log);
+  const std::optional<FuzzFailure> failure = failure_in(log);
   if (!failure && text_after(log, "Executed ").empty())
     throw Error("the replay did not finish: run it again");
   if (failure) fmt::print(stderr, "{}", printable_lines(log, ""));

@@ -6,7 +6,7 @@
 #include <CLI/CLI.hpp>
 
 #include "wilt/audit/isolation/check_process.h"
-#include "wilt/base/errors.h"
+#include "wilt/base/error.h"
 #include "wilt/base/text.h"
 #include "wilt/cli/command.h"
 #include "wilt/targets/catalog.h"

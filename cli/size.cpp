@@ -4,7 +4,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "wilt/base/errors.h"
 #include "wilt/base/files.h"
 #include "wilt/base/text.h"
 #include "wilt/cli/command.h"

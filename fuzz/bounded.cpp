@@ -1,104 +1,73 @@
 #include "wilt/fuzz/bounded.h"
 
 #include <algorithm>
-#include <fstream>
 
-#include <unistd.h>
-
-#include "wilt/base/errors.h"
+#include "wilt/base/clock.h"
+#include "wilt/base/process/memory.h"
+#include "wilt/checking/outcome.h"
 #include "wilt/properties/model/guard_pages.h"
 #include "wilt/properties/model/script.h"
-#include "wilt/targets/forwarding.h"
 
 namespace wilt {
 namespace {
 
-constexpr std::chrono::seconds kInputTime{2};
-constexpr uint64_t kAffordableBytes = 2 << 20;
-
-class TimedInstance final : public ForwardingInstance {
- public:
-  TimedInstance(std::unique_ptr<Instance> inner, const BoundedTarget& target)
-      : ForwardingInstance(std::move(inner)), target_(target) {}
-
-  size_t insert(Keys keys) override { return in_time().insert(keys); }
-  void contains(Keys keys, uint8_t* answers) override { in_time().contains(keys, answers); }
-  bool insert_one(Key key) override { return in_time().insert_one(key); }
-  bool contains_one(Key key) override { return in_time().contains_one(key); }
-  bool remove(Key key) override { return in_time().remove(key); }
-  size_t save(char* out, size_t room) override { return in_time().save(out, room); }
-
- private:
-  Instance& in_time() {
-    target_.check_time();
-    return inner();
-  }
-
-  const BoundedTarget& target_;
-};
-
-std::unique_ptr<Instance> timed(std::unique_ptr<Instance> filter, const BoundedTarget& target) {
-  return filter ? std::make_unique<TimedInstance>(std::move(filter), target) : nullptr;
-}
-
-uint64_t address_space() {
-  uint64_t pages = 0;
-  std::ifstream("/proc/self/statm") >> pages;
-  return pages * getpagesize();
-}
+constexpr double kInputSeconds = 2;
+constexpr uint64_t kAffordableBytes = 2 * kMebibyte;
+// Capacities are rounded up to 32, 512, 8,192 and so on, so that few searches are needed.
+constexpr uint64_t kLeastCapacity = 32, kCapacityStep = 16;
+constexpr uint64_t kKeysToBuildFrom = 512;
 
 }  // namespace
 
 BoundedTarget::BoundedTarget(std::shared_ptr<Target> target)
-    : target_(std::move(target)), guarded_(guarded(*target_)) {}
+    : target_(std::move(target)), guarded_(behind_guard_pages(*target_)) {
+  bounded_ = intercept(*guarded_, [this](Call& call, const std::function<void()>& proceed) {
+    if (call.operation != Operation::destroy) check_time();
+    if (call.operation != Operation::create || is_affordable(call.setting)) proceed();
+  });
+}
 
-void BoundedTarget::start_input() { deadline_ = Clock::now() + kInputTime; }
+Target& BoundedTarget::for_one_input() {
+  deadline_ = seconds_now() + kInputSeconds;
+  return *bounded_;
+}
 
 void BoundedTarget::check_time() const {
-  if (Clock::now() > deadline_) throw Skip("the target is too slow for this input");
-}
-
-std::unique_ptr<Instance> BoundedTarget::create(Setting setting, const Seed& seed) {
-  check_time();
-  return is_affordable(setting) ? timed(guarded_->create(setting, seed), *this) : nullptr;
-}
-
-std::unique_ptr<Instance> BoundedTarget::load(std::string_view bytes, const Seed& seed) {
-  check_time();
-  return timed(guarded_->load(bytes, seed), *this);
+  if (seconds_now() > deadline_) throw Skip("the target is too slow for this input", Reason::time);
 }
 
 // A blocked filter needs gigabytes at the lowest rates, and under ASan such a request ends the
 // process. No design's size grows faster than 1 / rate, so going down by tenths is safe.
 bool BoundedTarget::is_affordable(Setting setting) {
-  uint64_t capacity = 32;
-  while (capacity < setting.capacity) capacity *= 16;
-  Descent& descent = descents_[capacity];
-  while (setting.rate < descent.rate / 2 && !descent.ended) {
+  uint64_t capacity = kLeastCapacity;
+  while (capacity < setting.capacity) capacity *= kCapacityStep;
+  RateSearch& search = searches_[capacity];
+  while (setting.rate < search.lowest_affordable / 2 && !search.ended) {
     check_time();
-    const Setting next{capacity, descent.rate / 10};
+    const Setting next{capacity, search.lowest_affordable / 10};
     const auto is_too_large = [&] {
       const std::optional<uint64_t> bytes = bytes_needed(next);
-      if (!descent.usual_bytes) descent.usual_bytes = bytes;
-      return bytes && *bytes > *descent.usual_bytes + kAffordableBytes;
+      if (!search.usual_bytes) search.usual_bytes = bytes;
+      return bytes && *bytes > *search.usual_bytes + kAffordableBytes;
     };
     // Once may be a runtime that starts a thread or grows its heap.
-    if (is_too_large()) descent.ended = is_too_large();
-    if (!descent.ended) descent.rate /= 10;
+    if (is_too_large()) search.ended = is_too_large();
+    if (!search.ended) search.lowest_affordable /= 10;
   }
-  return setting.rate >= descent.rate / 2;
+  return setting.rate >= search.lowest_affordable / 2;
 }
 
 // The saved size tells of a filter in another process.
 std::optional<uint64_t> BoundedTarget::bytes_needed(Setting setting) {
-  const uint64_t before = address_space();
+  const uint64_t before = own_memory().address_space;
   const std::unique_ptr<Instance> filter = target_->create(setting, Seed::known({}));
   if (!filter) return std::nullopt;
-  const uint64_t keys = traits().seals ? std::min<uint64_t>(setting.capacity, 512) : 1;
-  filter->insert(keys_of({.count = keys}, traits().key_size));
-  const bool saves = filter->seal() && traits().saves;
+  const uint64_t keys =
+      target_->traits().built_once() ? std::min<uint64_t>(setting.capacity, kKeysToBuildFrom) : 1;
+  filter->insert(keys_of({.count = keys}, target_->traits().key_size));
+  const bool saves = filter->seal() && target_->traits().has(Operation::save);
   char none = 0;
-  const uint64_t grown = std::max(address_space(), before) - before;
+  const uint64_t grown = std::max(own_memory().address_space, before) - before;
   return std::max<uint64_t>(grown, saves ? filter->save(&none, 0) : 0);
 }
 

@@ -2,14 +2,14 @@
 
 #include <cmath>
 
-#include "wilt/properties/model/generators.h"
-
 namespace wilt {
 namespace {
 
 // In keys of up to 64 bytes, inserted or asked for. Enough to overfill a filter for a few thousand.
 constexpr uint64_t kMostWork = 12'000;
 constexpr size_t kMostSteps = 24;
+// Saved inputs depend on this, so a further kind of step needs a code that they do not use.
+constexpr unsigned kOps = Step::reload + 1;
 
 // Rates of 0 and 1 are left out: the contract gives them no meaning.
 double decode_rate(Input& input) {
@@ -25,11 +25,10 @@ double decode_rate(Input& input) {
 // Plain keys stand in the input as they are, so that libFuzzer can copy into them what the target
 // compares them with.
 std::string decode_key(Input& input, const std::vector<std::string>& earlier) {
-  static const std::vector<std::string> edges = edge_keys();
   const unsigned choice = input.byte();
   if (choice < 144) return std::string(input.take(choice < 72 ? choice % 12 : choice - 72));
   if (choice < 200) return earlier.empty() ? "" : earlier[choice % earlier.size()];
-  if (choice < 232) return input.pick(edges);
+  if (choice < 232) return input.pick(edge_keys());
   const size_t size = input.count(choice < 252 ? 10 : 17);
   return std::string(size, static_cast<char>(input.byte())).append(input.take(choice % 4));
 }
@@ -46,9 +45,9 @@ uint64_t decode_count(Input& input, uint64_t capacity) {
 
 Step decode_step(Input& input, uint64_t capacity, std::vector<std::string>& earlier) {
   const unsigned choice = input.byte();
-  Step step{static_cast<Step::Op>(choice % Step::kOps)};
+  Step step{static_cast<Step::Op>(choice % kOps)};
   if (step.op == Step::clear || step.op == Step::reload) return step;
-  for (unsigned keys = choice / Step::kOps % 4; keys > 0; --keys) {
+  for (unsigned keys = choice / kOps % 4; keys > 0; --keys) {
     step.keys.push_back(earlier.emplace_back(decode_key(input, earlier)));
   }
   step.count = decode_count(input, capacity);
@@ -78,8 +77,7 @@ Script decode_script(Input input) {
     step.times = std::clamp<uint64_t>(work_left / (1 + work), 1, step.times);
     stored += work;
     // The other steps ask for every stored key, or pass over the whole filter.
-    const bool inserts = step.op <= Step::ask_then_insert;
-    work = work * step.times + (inserts ? 0 : stored + script.setting.capacity / 64);
+    work = work * step.times + (step.inserts() ? 0 : stored + script.setting.capacity / 64);
     work_left -= std::min(work, work_left);
     script.steps.push_back(std::move(step));
   }

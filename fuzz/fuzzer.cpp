@@ -2,8 +2,8 @@
 
 #include <cstdlib>
 
-#include "wilt/base/errors.h"
 #include "wilt/base/text.h"
+#include "wilt/checking/outcome.h"
 #include "wilt/fuzz/markers.h"
 
 namespace wilt {

@@ -1,10 +1,12 @@
 // Loads arbitrary bytes, and uses the filter if they are accepted. It may answer anything, but must
 // return, stay within the bytes, and take little memory. Valid bytes must be accepted.
-#include "wilt/base/errors.h"
+#include "wilt/base/error.h"
 #include "wilt/base/text.h"
+#include "wilt/checking/damage.h"
 #include "wilt/fuzz/bounded.h"
 #include "wilt/fuzz/fuzzer.h"
 #include "wilt/properties/model/model.h"
+#include "wilt/targets/violation.h"
 
 namespace wilt {
 namespace {
@@ -20,7 +22,7 @@ std::vector<std::string> save_samples(Target& target) {
       filter->insert(keys_of({.count = capacity}, target.traits().key_size));
       if (!filter->seal()) continue;
       const std::string& bytes = samples.emplace_back(filter->saved());
-      require(target.load(bytes, Seed::known({})) != nullptr,
+      require(target.load(bytes, Seed::known({})) != nullptr, Symptom::refusal,
               "refused to load the {} bytes that it saved", grouped(bytes.size()));
     }
   }
@@ -42,15 +44,16 @@ void damage_field(std::string& bytes, Random& random) {
 }  // namespace
 
 Fuzzer load_fuzzer(const std::shared_ptr<Target>& target) {
-  if (!target->traits().loads) throw Error("this target cannot load: give it wilt_load");
+  if (!target->traits().has(Operation::load))
+    throw Error("this target cannot load: give it wilt_load");
   const auto bounded = std::make_shared<BoundedTarget>(target);
   const auto samples = std::make_shared<std::vector<std::string>>();
 
   const auto run = [=](std::string_view bytes) {
-    bounded->start_input();
+    Target& view = bounded->for_one_input();
     // libFuzzer starts with the empty input. A crash in saving thus has an input that replays it.
-    if (bytes.empty() && target->traits().saves) *samples = save_samples(*bounded);
-    if (const auto filter = bounded->load(bytes, Seed::known({}))) use_damaged(*bounded, *filter);
+    if (bytes.empty() && target->traits().has(Operation::save)) *samples = save_samples(view);
+    if (const auto filter = view.load(bytes, Seed::known({}))) use_damaged(view, *filter);
   };
   const auto mutate = [samples](std::string& bytes, Random& random, const Mutation& usual) {
     if (!samples->empty() && random.below(4) == 0) {

@@ -12,26 +12,21 @@
 namespace wilt {
 namespace {
 
-// Without the steps that the model passes over.
+// The input itself replays the case, so a long one is cut.
 std::string describe_for(const Traits& traits, std::string_view bytes) {
-  Script script = decode_script(Input(bytes));
-  std::erase_if(script.steps, [&](const Step& step) {
-    return (step.op == Step::locate && !traits.locates) ||
-           (step.op == Step::remove && !traits.removes) ||
-           (step.op == Step::clear && !traits.clears) ||
-           (step.op == Step::merge && !traits.merges) || (step.op == Step::reload && !traits.saves);
-  });
-  return describe(script);
+  constexpr size_t kLongest = 2000;
+  const std::string calls = describe(decode_script(Input(bytes)), traits);
+  return calls.size() <= kLongest ? calls : calls.substr(0, calls.rfind('\n', kLongest)) + "\n...";
 }
 
 }  // namespace
 
 Fuzzer sequence_fuzzer(const std::shared_ptr<Target>& target) {
   const auto run = [bounded = std::make_shared<BoundedTarget>(target)](std::string_view bytes) {
-    bounded->start_input();
-    const Tally tally = run_script(*bounded, decode_script(Input(bytes)));
+    Effects effects;
+    run_script(bounded->for_one_input(), decode_script(Input(bytes)), effects);
     static bool has_said = false;
-    if (tally.stored > 0 && !std::exchange(has_said, true)) fmt::print(stderr, "{}", kStoredMark);
+    if (effects.stored > 0 && !std::exchange(has_said, true)) fmt::print(stderr, "{}", kStoredMark);
   };
   return {.run = run,
           .mutate = [](std::string& bytes, Random&, const Mutation& usual) { usual(bytes, 160); },

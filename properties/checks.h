@@ -1,4 +1,4 @@
-// The checks that need no adversary, by family.
+// The checks that need no adversary. Those whose ids start with "rate." are in rate.cpp, and so on.
 #pragma once
 
 #include <vector>
@@ -7,16 +7,19 @@
 
 namespace wilt {
 
-std::vector<Check> script_checks();
-std::vector<Check> capacity_checks();
-std::vector<Check> extreme_checks();
-std::vector<Check> saving_checks();
-std::vector<Check> thread_checks();
+std::vector<Check> keys_checks();
+std::vector<Check> batch_checks();
+std::vector<Check> remove_checks();
+std::vector<Check> clear_checks();
+std::vector<Check> merge_checks();
+std::vector<Check> save_checks();
+std::vector<Check> model_checks();
+std::vector<Check> settings_checks();
+std::vector<Check> memory_checks();
+std::vector<Check> threads_checks();
 std::vector<Check> rate_checks();
-std::vector<Check> history_checks();
-std::vector<Check> structure_checks();
-std::vector<Check> near_miss_checks();
+std::vector<Check> near_checks();
 std::vector<Check> load_checks();
-std::vector<Check> user_checks();
+std::vector<Check> yours_checks();
 
 }  // namespace wilt

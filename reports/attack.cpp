@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "wilt/base/text.h"
+#include "wilt/reports/colour.h"
 
 namespace wilt {
 namespace {
@@ -36,7 +37,7 @@ std::vector<std::string> describe_damage(const Attack& attack, const Damage& dam
   std::vector<std::string> lines;
   if (const std::optional<double> rate = one_percent_rate(damage, setting)) {
     lines.push_back(fmt::format("If only 1% of the keys are hostile, {} becomes {}.",
-                                percent(rate_of(damage.honest)), percent(*rate)));
+                                percent(damage.honest.rate()), percent(*rate)));
   }
   lines.push_back(verdict(attack, damage));
   return lines;
@@ -49,10 +50,10 @@ struct Row {
 };
 
 std::vector<Row> rows_of(const Damage& damage) {
-  const auto row = [&](const char* label, Sample sample) {
-    return Row{label, rate_of(sample), hurts(sample, damage.baseline)};
+  const auto row = [&](const char* label, HitCount sample) {
+    return Row{label, sample.rate(), hurts(sample, damage.baseline)};
   };
-  std::vector<Row> rows = {{"no attack", rate_of(damage.honest), false},
+  std::vector<Row> rows = {{"no attack", damage.honest.rate(), false},
                            row("attacked, seed known", damage.attacked),
                            row("attacked, seed secret", damage.control)};
   if (damage.plan.ceiling) rows.push_back({"ceiling", *damage.plan.ceiling, true});

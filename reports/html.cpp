@@ -41,7 +41,7 @@ std::string pictures(const Figures& figures) {
 }
 
 std::string finding(const CheckResult& result) {
-  const std::string& example = result.outcome.example;
+  const std::string& example = result.example();
   return fmt::format(
       "<section><h3><span class='{0}'>{0}</span> {1}</h3>\n{2}{3}"
       "<p><b>The claim:</b> {4}.</p><p><b>Likely cause and remedy:</b> {5}.</p>\n{6}</section>\n",

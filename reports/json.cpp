@@ -16,7 +16,7 @@ std::string to_json(const Report& report) {
     if (result.is_stale()) check["no_longer_occurs"] = true;
     if (result.is_finding()) {
       check.update(
-          {{"case", result.outcome.example}, {"cause", result.cause()}, {"replay", result.replay}});
+          {{"case", result.example()}, {"cause", result.cause()}, {"replay", result.replay}});
     }
     checks.push_back(check);
   }

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "wilt/base/text.h"
+#include "wilt/reports/colour.h"
 #include "wilt/reports/reports.h"
 
 namespace wilt {
@@ -40,7 +41,7 @@ std::string heading(const Audit& audit) {
 }
 
 std::string details(const CheckResult& result) {
-  return field("claim", result.check->claim) + field("case", result.outcome.example) +
+  return field("claim", result.check->claim) + field("case", result.example()) +
          field("cause", result.cause()) + field("replay", result.replay);
 }
 

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "wilt/base/errors.h"
+#include "wilt/base/error.h"
 #include "wilt/targets/libraries/libraries.h"
 #include "wilt/targets/pipe/pipe_target.h"
 #include "wilt/targets/plugin/plugin_target.h"

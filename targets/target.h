@@ -1,81 +1,40 @@
-// The one interface that every check, attack and generic fuzzer is written against. It mirrors the
-// plugin contract (plugin.h), which says what a filter must and may do, but puts batches first.
+// The one interface that every check, attack and generic fuzzer is written against. plugin.h says
+// what a filter must and may do.
 #pragma once
 
-#include <cstdint>
+#include <bitset>
 #include <memory>
-#include <optional>
-#include <span>
-#include <string>
-#include <vector>
 
-#include "wilt/core/keys.h"
-#include "wilt/core/seed.h"
+#include "wilt/base/random.h"
+#include "wilt/targets/operations.h"
 #include "wilt/targets/plugin.h"
 
 namespace wilt {
 
-struct Setting {
-  uint64_t capacity = 0;
-  double rate = 0;
+inline constexpr size_t kLargestKeySize = 65'536;
+inline constexpr size_t kMostProbes = 1024;  // a rate of 10^-300 needs fewer
+inline constexpr size_t kLongestCraftedKey = 1024;
 
-  bool operator==(const Setting&) const = default;
-};
-
-// What a target promises, and which optional calls it has. Callers must not make the others.
+// What a target promises, and which optional operations it has.
 struct Traits {
-  uint32_t promises = 0;                              // the WILT_ flags
-  size_t key_size = 0;                                // 0: any
-  bool batch_inserts = false, batch_lookups = false;  // as code apart from the single calls
-  bool loops_inserts = false, loops_lookups = false;  // a batch is a loop of single calls
-  bool seals = false, removes = false, clears = false, saves = false, loads = false;
-  bool merges = false, locates = false, crafts = false;
-  bool remote = false;     // lives in another process, and itself reports a stall of that process
+  uint32_t promises = 0;   // the WILT_ flags
+  size_t key_size = 0;     // 0: any
+  bool remote = false;     // lives in another process, and itself reports a hang of that process
   bool reentrant = false;  // separate instances may be used from separate threads
+  bool c_names = false;    // its author wrote wilt_insert, and not a method called insert
+  std::bitset<std::size(kOperations)> operations;
 
-  bool promised(uint32_t flag) const { return (promises & flag) != 0; }
-};
-
-// The bit positions of each key in a batch.
-struct Positions {
-  std::vector<uint64_t> bits;
-  std::vector<size_t> offsets{0};
-
-  size_t size() const { return offsets.size() - 1; }
-  std::span<const uint64_t> operator[](size_t key) const {
-    return {bits.data() + offsets[key], offsets[key + 1] - offsets[key]};
+  bool has(Operation operation) const {
+    return row_of(operation).required || operations[static_cast<size_t>(operation)];
   }
-};
+  void set(Operation operation, bool present = true) {
+    operations[static_cast<size_t>(operation)] = present;
+  }
+  bool promised(uint32_t flag) const { return (promises & flag) != 0; }
+  bool built_once() const { return has(Operation::seal); }
 
-// One filter.
-class Instance {
- public:
-  virtual ~Instance() = default;
-
-  // Returns how many leading keys were stored.
-  virtual size_t insert(Keys keys) = 0;
-  // Writes one byte for each key; nonzero means maybe.
-  virtual void contains(Keys keys, uint8_t* answers) = 0;
-  virtual bool insert_one(Key key);
-  virtual bool contains_one(Key key);
-
-  // These two may be called on any target.
-  virtual bool seal() { return true; }
-  virtual std::optional<double> own_rate() { return std::nullopt; }
-
-  virtual bool remove(Key key);
-  virtual void clear();
-  // Returns the size, and writes only if it fits.
-  virtual size_t save(char* out, size_t room);
-  // `from` was made by the same target.
-  virtual bool merge(Instance& from);
-  // Replaces the contents of `positions`.
-  virtual void locate(Keys keys, Positions& positions);
-  // See wilt_craft.
-  virtual std::optional<std::string> craft(Key like, uint64_t place, uint64_t nonce);
-
-  std::string saved();
-  std::vector<uint8_t> answers(Keys keys);
+  // As its author knows it: "wilt_remove", or "remove()".
+  std::string function_name(Operation operation) const;
 };
 
 // A kind of filter. It outlives its instances. Both makers return null for a refusal.
@@ -85,7 +44,21 @@ class Target {
 
   virtual const Traits& traits() const = 0;
   virtual std::unique_ptr<Instance> create(Setting setting, const Seed& seed) = 0;
-  virtual std::unique_ptr<Instance> load(std::string_view bytes, const Seed& seed);
+  virtual std::unique_ptr<Instance> load(std::string_view /*bytes*/, const Seed&) {
+    Instance::lacks(Operation::load);
+  }
 };
+
+// A view of `target` whose every call goes through the interceptor.
+std::unique_ptr<Target> intercept(Target& target, Interceptor interceptor);
+
+Seed draw_seed(Random& random);
+inline Seed draw_seed(Random&& random) { return draw_seed(random); }
+
+// "1,000 keys at 1%".
+std::string describe(Setting setting);
+
+// "user:7" in quotes, or hex:00ff; a long key is cut and its length given.
+std::string show_key(Key key);
 
 }  // namespace wilt

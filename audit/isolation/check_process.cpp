@@ -1,111 +1,156 @@
 #include "wilt/audit/isolation/check_process.h"
 
 #include <algorithm>
+#include <csignal>
 #include <cstdlib>
+#include <map>
 
 #include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
+#include "wilt/attacks/seeding.h"
 #include "wilt/audit/checks.h"
 #include "wilt/audit/isolation/messages.h"
 #include "wilt/audit/isolation/watch.h"
+#include "wilt/base/clock.h"
+#include "wilt/base/process/memory.h"
 #include "wilt/checking/keys/key_file.h"
-#include "wilt/checking/rates.h"
+#include "wilt/checking/sample_filter.h"
 
 namespace wilt {
 namespace {
 
-// A check that is deep or indispensable gets this many times the time limit.
-constexpr double kLongerLimit = 30;
-
-[[noreturn]] void finish(const Reply& reply) {
-  write_message(kMessageFile, encode(reply));
+[[noreturn]] void finish(const Record& last) {
+  append_record(kJournalFile, last);
   std::_Exit(0);  // the target's exit handlers are no part of the contract
 }
 
-Outcome open_only(Context& context) {
-  if (context.keys && context.target.traits().key_size != 0) {
-    require_key_size(context.keys(), context.target.traits().key_size, "the --keys file");
+// Keeps the journal, from which a fresh process can take up the check where this one ended.
+class JournalSupervisor final : public Supervisor {
+ public:
+  explicit JournalSupervisor(Watch& watch) : watch_(watch) {
+    for (Record& record : read_records(kJournalFile)) {
+      if (record.number != 0) recorded_[record.number] = std::move(record);
+    }
   }
-  return {};
+
+  void note_case(const std::string& description) override {
+    Supervisor::note_case(description);
+    watch_.set_case(description);
+  }
+
+  Outcome attempt(const std::function<Outcome()>& work, AttemptLimits limits) override {
+    if (watch_.attempt != 0) return run(work);  // part of an attempt that is under way
+    if (was_made(++calls_))
+      return recorded_.contains(calls_) ? recorded_[calls_].outcome : Outcome();
+    watch_.attempt = calls_;
+    watch_.limits = limits;
+    std::fill(std::begin(watch_.operations_used), std::end(watch_.operations_used), false);
+    std::optional<AllocationLimit> limit;
+    if (limits.more_memory != 0) limit.emplace(limits.more_memory);
+    errno = 0;
+    Outcome outcome = run(work);
+    limit.reset();
+    watch_.limits = {};
+    watch_.attempt = 0;
+    if (outcome.status != Status::pass || !outcome.summary.empty()) {
+      append_record(kJournalFile, {Record::attempt, calls_, outcome});
+    }
+    return outcome;
+  }
+
+  std::string in_earlier_process(const std::function<std::string()>& work) override {
+    if (was_made(++calls_)) return recorded_[calls_].text;
+    const uint64_t number = calls_;
+    finish({.kind = Record::hand_over, .number = number, .text = work()});
+  }
+
+  void keep_if_cut_short(const Outcome& outcome) override {
+    append_record(kJournalFile, {.kind = Record::fallback, .outcome = outcome});
+  }
+
+  Outcome run(const std::function<Outcome()>& work) {
+    return in_light_of(Supervisor::attempt(work, {}), watch_);
+  }
+
+ private:
+  bool was_made(uint64_t call) const {
+    return !recorded_.empty() && call <= recorded_.rbegin()->first;
+  }
+
+  Watch& watch_;
+  std::map<uint64_t, Record> recorded_;
+  uint64_t calls_ = 0;
+};
+
+// Some allocators abort where others return null, and some callers do not look for null.
+void note_failed_allocations(Watch& watch) {
+  static Watch* const noted = &watch;
+  struct sigaction action {};
+  action.sa_flags = SA_RESETHAND | SA_NODEFER | SA_ONSTACK;
+  action.sa_handler = [](int signal) {
+    noted->allocation_failed = errno == ENOMEM;
+    raise(signal);
+  };
+  for (const int signal : {SIGABRT, SIGSEGV}) sigaction(signal, &action, nullptr);
 }
 
-// Equal in two processes only if the target follows from its seed.
-Outcome fingerprint(Context& context) {
-  Trial trial = full_trial(context, nearest_setting(context, {1000, 0.1}));
-  const std::vector<uint8_t> answers = trial.subject.filter().answers(trial.absent.next(20'000));
-  return {Status::pass, {answers.begin(), answers.end()}};
+// Of a small filter's whole life. The first round also pays for a runtime's start.
+double time_target(Context& context) {
+  constexpr Setting kSmall{100, 0.01};
+  double least = INFINITY;
+  for (int round = 0; round < 2; ++round) {
+    const Setting setting = nearest_setting(context, kSmall);
+    const double start = seconds_now();
+    SampleFilter(context, setting).fill().ask_ordinary(setting.capacity);
+    least = std::min(least, (seconds_now() - start) / setting.capacity);
+  }
+  return least;
 }
 
-Check find_check(const std::string& id) {
-  if (id == kOpenOnly) return {.run = open_only};
-  if (id == kFingerprint) return {.run = fingerprint};
-  return *std::find_if(all_checks().begin(), all_checks().end(),
-                       [&](const Check& check) { return check.id == id; });
-}
-
-Outcome run_check(const Check& check, const Request& request, Target& target, Watch& watch) try {
-  Context context{
-      .target = target,
-      .random = Random(request.run_seed, request.check),
-      .alpha = alpha_per_check(),
-      .deep = request.deep,
-      .setting = request.setting,
-      .trying = [&](const std::string& description) { watch.set_trying(description); },
-      .hand_over =
-          [&](const std::string& note) {
-            write_message(kMessageFile,
-                          encode(Reply{note.empty() ? Reply::none : Reply::handed_over, {}, note}));
-            watch.handed_over = !note.empty();
-          },
-      .note = request.note};
-  if (lseek(kKeysFile, 0, SEEK_END) > 0)
-    context.keys = [] { return decode_keys(read_message(kKeysFile)); };
-  return check.run(context);
-} catch (const Skip& skip) {
-  return {Status::skipped, skip.what()};
-} catch (const Violation& violation) {
-  return {Status::fail, violation.what(), watch.trying};
-} catch (const Error&) {
-  throw;
-} catch (const std::exception& exception) {
-  return {Status::fail, fmt::format("threw an exception: {}", exception.what()), watch.trying};
-}
-
-Outcome run_in_time(const Request& request, Target& target, Watch& watch) {
-  const Check check = find_check(request.check);
-  const double limit = request.time_limit * (check.untimed || request.deep ? kLongerLimit : 1);
-  Outcome outcome = run_check(check, request, *watched(target, watch, limit), watch);
-  // A check may take the end of its time for a refusal, and go on to pass on less evidence.
-  if (!watch.timed_out || outcome.status == Status::fail) return outcome;
-  return {Status::skipped, fmt::format("{} in {:g} s: raise --time-limit", kTooSlow, limit)};
+Record perform(const Task& task, Target& target, Watch& watch) {
+  JournalSupervisor supervisor(watch);
+  Context context{.target = target,
+                  .random = Random(task.run_seed, task.check),
+                  .supervisor = supervisor,
+                  .alpha = alpha_per_check(),
+                  .deep = task.deep,
+                  .setting = task.setting};
+  if (lseek(kKeysFile, 0, SEEK_END) > 0) context.keys = [] { return read_keys(kKeysFile); };
+  Record result;
+  result.outcome = supervisor.run([&] {
+    if (task.kind == Task::run_check) return check_with_id(task.check).run(context);
+    if (task.kind == Task::detect_seeding) result.follows_seed = follows_its_seed(context);
+    if (task.kind == Task::time_target) result.seconds_per_key = time_target(context);
+    return Outcome();
+  });
+  return result;
 }
 
 }  // namespace
 
 std::optional<std::string> requested_target() {
-  const char* name = std::getenv(kChildVariable);
+  const char* name = std::getenv(kTargetOfCheckVariable);
   return name == nullptr ? std::nullopt : std::optional<std::string>(name);
 }
 
 void serve_check(const std::function<std::unique_ptr<Target>()>& open) {
-  unsetenv(kChildVariable);
-  for (const int file : {kWatchFile, kMessageFile, kKeysFile, kLifelineFile})
+  unsetenv(kTargetOfCheckVariable);
+  for (const int file : {kWatchFile, kTaskFile, kJournalFile, kKeysFile}) {
     fcntl(file, F_SETFD, FD_CLOEXEC);
+  }
   const rlimit no_core_files{};
   setrlimit(RLIMIT_CORE, &no_core_files);
   auto& watch = *static_cast<Watch*>(
       mmap(nullptr, sizeof(Watch), PROT_READ | PROT_WRITE, MAP_SHARED, kWatchFile, 0));
-  const Request request = decode_request(read_message(kMessageFile));
+  note_failed_allocations(watch);
   try {
+    const Task task = read_task(kTaskFile);
     const std::unique_ptr<Target> target = open();
-    watch.remote = target->traits().remote;
-    watch.opened = true;
-    finish({Reply::done, run_in_time(request, *target, watch)});
+    finish(perform(task, *watched(*target, watch), watch));
   } catch (const std::exception& error) {
-    finish({Reply::error, {}, error.what()});
+    finish({.kind = Record::error, .text = error.what()});
   }
 }
 

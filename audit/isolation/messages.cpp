@@ -1,22 +1,36 @@
+// Messages are in CBOR, which unlike JSON's text carries any bytes in a string.
 #include "wilt/audit/isolation/messages.h"
 
 #include <cstring>
 
 #include <nlohmann/json.hpp>
-#include <sys/stat.h>
-#include <unistd.h>
+
+#include "wilt/base/process/descriptor.h"
+#include "wilt/core/detail/words.h"
+
+template <class T>
+struct nlohmann::adl_serializer<std::optional<T>> {
+  static void to_json(json& to, const std::optional<T>& from) { to = from ? json(*from) : json(); }
+  static void from_json(const json& from, std::optional<T>& to) {
+    to = from.is_null() ? std::nullopt : std::optional(from.get<T>());
+  }
+};
 
 namespace wilt {
 
-// CBOR, unlike JSON's text, carries any bytes in a string.
 using nlohmann::json;
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Setting, capacity, rate)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ending, signal, status)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Figures, block_bits, honest_fills, chosen_fills, ideal_fills,
                                    budgets, damage)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, status, summary, example, figures, cause)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reply, kind, outcome, text)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Request, check, run_seed, deep, time_limit, note)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MeasuredRate, measured, promised)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, symptom, summary, example, ending, reduced, conditions,
+                                   circumstances)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, status, summary, reason, failures, rate, figures)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Task, kind, check, run_seed, deep, setting)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, kind, number, outcome, text, seconds_per_key,
+                                   follows_seed)
 
 namespace {
 
@@ -28,64 +42,47 @@ std::string to_bytes(const json& message) {
 
 }  // namespace
 
-std::string encode(const Request& request) {
-  json message = request;
-  if (request.setting) message["setting"] = *request.setting;
-  return to_bytes(message);
+void write_task(int file, const Task& task) { append_to(file, to_bytes(task)); }
+
+Task read_task(int file) { return json::from_cbor(read_contents(file)).get<Task>(); }
+
+// Each record follows its size.
+void append_record(int file, const Record& record) {
+  const std::string bytes = to_bytes(record);
+  const uint64_t size = bytes.size();
+  append_to(file, std::string(bytes_of(size)) + bytes);
 }
 
-Request decode_request(std::string_view bytes) {
-  const json message = json::from_cbor(bytes);
-  auto request = message.get<Request>();
-  if (message.contains("setting")) request.setting = message["setting"].get<Setting>();
-  return request;
-}
-
-std::string encode(const Reply& reply) { return to_bytes(reply); }
-
-Reply decode_reply(std::string_view bytes) try {
-  return json::from_cbor(bytes).get<Reply>();
-} catch (const json::exception&) {
-  return {};
+std::vector<Record> read_records(int file) {
+  const std::string bytes = read_contents(file);
+  std::vector<Record> records;
+  try {
+    for (std::string_view rest = bytes; rest.size() > sizeof(uint64_t);) {
+      const std::string_view record = rest.substr(sizeof(uint64_t), load_word(rest.data()));
+      records.push_back(json::from_cbor(record).get<Record>());
+      rest.remove_prefix(sizeof(uint64_t) + record.size());
+    }
+  } catch (const json::exception&) {
+    // The process was killed as it wrote, or the target scribbled on the file.
+  }
+  return records;
 }
 
 // The count, the offsets, and the bytes.
-std::string encode(const KeyList& keys) {
-  const Keys view = keys;
-  return std::string(bytes_of(keys.size()))
-      .append(reinterpret_cast<const char*>(view.offsets()), (keys.size() + 1) * sizeof(size_t))
-      .append(view.bytes(), view.offsets()[keys.size()]);
+void write_keys(int file, const KeyList& keys) {
+  const Keys view = keys.view();
+  const uint64_t count = keys.size();
+  append_to(file, bytes_of(count));
+  append_to(file, {reinterpret_cast<const char*>(view.offsets()), (count + 1) * sizeof(size_t)});
+  append_to(file, {view.bytes(), view.offsets()[count]});
 }
 
-KeyList decode_keys(std::string_view bytes) {
-  size_t count = 0;
-  std::memcpy(&count, bytes.data(), sizeof count);
+KeyList read_keys(int file) {
+  const std::string bytes = read_contents(file);
+  const uint64_t count = load_word(bytes.data());
   std::vector<size_t> offsets(count + 1);
   std::memcpy(offsets.data(), &bytes[sizeof count], offsets.size() * sizeof(size_t));
   return KeyList(Keys(bytes.data() + (count + 2) * sizeof(size_t), offsets.data(), count));
-}
-
-std::string read_message(int file) {
-  struct stat status {};
-  fstat(file, &status);
-  std::string bytes(status.st_size, '\0');
-  for (size_t done = 0; done < bytes.size();) {
-    const ssize_t size = pread(file, &bytes[done], bytes.size() - done, done);
-    if (size <= 0) return {};
-    done += size;
-  }
-  return bytes;
-}
-
-void write_message(int file, std::string_view bytes) {
-  bool written = ftruncate(file, bytes.size()) == 0;
-  for (size_t done = 0; written && done < bytes.size();) {
-    const ssize_t size = pwrite(file, &bytes[done], bytes.size() - done, done);
-    written = size > 0;
-    done += size;
-  }
-  if (!written)
-    throw Error(fmt::format("cannot pass a message to a check ({})", std::strerror(errno)));
 }
 
 }  // namespace wilt

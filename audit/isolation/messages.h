@@ -3,46 +3,53 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "wilt/checking/check.h"
 
 namespace wilt {
 
 // A check's process has this variable set to the target's name, and these files open.
-inline constexpr const char* kChildVariable = "WILT_CHECK_PROCESS";
-enum ChildFile { kWatchFile = 3, kMessageFile, kKeysFile, kLifelineFile };
+inline constexpr const char* kTargetOfCheckVariable = "WILT_CHECK_PROCESS";
+enum CheckFile { kWatchFile = 3, kTaskFile, kJournalFile, kKeysFile };
 
-// In place of a check's id: only open the target; or describe its answers under one seed.
-inline constexpr const char* kOpenOnly = "open";
-inline constexpr const char* kFingerprint = "fingerprint";
-
-// The summary of a check that ran out of time starts so.
-inline constexpr std::string_view kTooSlow = "too slow to finish";
-
-struct Request {
-  std::string check;
+// The work of a process.
+struct Task {
+  enum Kind {
+    run_check,
+    time_target,     // for Record::seconds_per_key
+    detect_seeding,  // for Record::follows_seed
+  } kind = run_check;
+  std::string check;  // its id
   uint64_t run_seed = 0;
   bool deep = false;
-  double time_limit = 0;
   std::optional<Setting> setting;
-  std::string note;
 };
 
-struct Reply {
-  enum Kind { none, done, handed_over, error } kind = none;
-  Outcome outcome;   // if done
-  std::string text;  // the note, or the error
+// One entry of a task's journal, which lasts over all of the task's processes.
+struct Record {
+  enum Kind {
+    attempt,    // number `number` had this outcome; earlier ones without a record passed
+    hand_over,  // call `number`, of in_earlier_process, gave this text
+    fallback,   // this outcome stands if the check is cut short
+    done,       // the task's result
+    error,      // the target cannot be opened, for the reason in the text
+  } kind = done;
+  uint64_t number = 0;
+  Outcome outcome;
+  std::string text;
+  double seconds_per_key = 0;
+  bool follows_seed = true;
 };
 
-std::string encode(const Request& request);
-std::string encode(const Reply& reply);
-std::string encode(const KeyList& keys);
-Request decode_request(std::string_view bytes);
-Reply decode_reply(std::string_view bytes);  // of kind `none` if the bytes are not a reply
-KeyList decode_keys(std::string_view bytes);
+void write_task(int file, const Task& task);
+Task read_task(int file);
 
-// A file in memory holds one message at a time.
-std::string read_message(int file);
-void write_message(int file, std::string_view bytes);
+void append_record(int file, const Record& record);
+// Up to the first that is damaged.
+std::vector<Record> read_records(int file);
+
+void write_keys(int file, const KeyList& keys);
+KeyList read_keys(int file);
 
 }  // namespace wilt

@@ -1,171 +1,204 @@
 #include "wilt/audit/isolation/runner.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include "wilt/audit/isolation/watch.h"
-#include "wilt/base/clock.h"
+#include "wilt/base/error.h"
+#include "wilt/base/process/child.h"
+#include "wilt/base/process/machine.h"
+#include "wilt/base/process/memory.h"
+#include "wilt/base/process/own_time.h"
 #include "wilt/base/text.h"
+#include "wilt/targets/pipe/server_process.h"
 
 namespace wilt {
 namespace {
 
-constexpr double kTick = 0.02;  // seconds between looks at the process
-constexpr uint64_t kGibibyte = uint64_t{1} << 30;
+// A call hangs once it has spent this much of the target's own time, and more for each of its keys:
+// kSlowdown times what a key took in a small filter, and at least kLeastSecondsPerKey.
+constexpr double kHangSeconds = 10, kImpatientSeconds = 0.25;
+constexpr double kSlowdown = 20, kLeastSecondsPerKey = 20e-6;
+constexpr double kUntimedSecondsPerKey = 0.02;  // until that has been measured
+constexpr double kLoadingSeconds = 30;
 
-// How long one call may take. After one hang the audit has failed, so others get less.
-constexpr double kPatience = 10, kPatienceAfterHang = 2;
-constexpr uint64_t kMostOutput = uint64_t{16} << 20;
-// What a request can need: a gibibyte for wilt and a language runtime, and for each key enough to
-// store it whole.
-constexpr uint64_t kBytesPerKey = 256;
-// Two deep checks at once stay near 4 GiB.
-constexpr uint64_t kDeepMemory = 3 * kGibibyte;
-// A target that dies at every huge request has shown all that it will.
-constexpr int kMostProcesses = 16;
+constexpr uint64_t kMostOutput = 16 * kMebibyte;
+constexpr uint64_t kBaseMemory = kGibibyte;  // for wilt and a language runtime
+constexpr uint64_t kCopiesOfUserKeys = 4;
+constexpr uint64_t kDeepMemory = 3 * kGibibyte;  // so that two deep checks stay near 4 GiB
+// Shrinking a crash takes a process for each step.
+constexpr int kMostProcesses = 500;
 
 class SharedWatch {
  public:
-  SharedWatch() {
-    if (ftruncate(file, sizeof(Watch)) == 0)
-      memory_ = mmap(nullptr, sizeof(Watch), PROT_READ, MAP_SHARED, file, 0);
-    if (memory_ == MAP_FAILED)
-      throw Error(fmt::format("cannot map memory ({})", std::strerror(errno)));
+  explicit SharedWatch(uint64_t memory_needed) {
+    append_to(file, std::string(sizeof(Watch), '\0'));
+    void* memory = mmap(nullptr, sizeof(Watch), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (memory == MAP_FAILED) throw Error("cannot map memory: raise the limit, or lower --jobs");
+    watch = static_cast<Watch*>(memory);
+    watch->memory_needed = memory_needed;
   }
-  ~SharedWatch() { munmap(memory_, sizeof(Watch)); }
+  ~SharedWatch() { munmap(watch, sizeof(Watch)); }
 
-  const Watch& operator*() const { return *static_cast<const Watch*>(memory_); }
-
-  File file = File::in_memory();
-
- private:
-  void* memory_ = MAP_FAILED;
+  Descriptor file = Descriptor::in_memory();
+  Watch* watch;
 };
-
-// Counts how long each thread has been in one call. Time that a busy machine took from the check is
-// not counted, nor time in which the runner itself did not run, as after Ctrl-Z.
-class StallTimer {
- public:
-  // The longest stall, less what the size of its request excuses.
-  double look(const Watch& watch, const Process& process, double leniency) {
-    const double now = seconds_now() - process.seconds_kept_waiting();
-    const double passed = std::clamp(now - last_look_, -5 * kTick, 5 * kTick);
-    last_look_ = now;
-    double longest = 0;
-    for (size_t i = 0; i < kSlots; ++i) {
-      const Watch::Call& call = watch.calls[i];
-      const bool in_call = call.function != 0 || !watch.opened;
-      stalled_[i] = in_call && call.count == counts_[i] ? stalled_[i] + passed : 0;
-      counts_[i] = call.count;
-      longest = std::max(longest, stalled_[i] - leniency * call.extra_seconds);
-    }
-    return longest;
-  }
-
- private:
-  static constexpr size_t kSlots = std::extent_v<decltype(Watch::calls)>;
-  double last_look_ = seconds_now();
-  uint64_t counts_[kSlots] = {};
-  double stalled_[kSlots] = {};
-};
-
-double patience(const Request& request, const Watch& watch, bool has_hung) {
-  const double usual = std::max(kPatience, request.time_limit / 2);
-  // A pipe reports its server's stall itself, with the server's last words.
-  if (watch.remote || !watch.opened) return 3 * usual;
-  return has_hung ? kPatienceAfterHang : usual;
-}
-
-Reply finding(const std::string& what, const Watch& watch, const Process& process) {
-  std::string output = process.last_output();
-  output.erase(output.find_last_not_of(" \n") + 1);
-  if (!watch.opened) {
-    return {Reply::error,
-            {},
-            fmt::format("the target {} while it was being loaded{}{}", what,
-                        output.empty() ? "" : ": ", output)};
-  }
-  const auto* call = std::find_if(watch.calls, std::end(watch.calls),
-                                  [](const Watch::Call& c) { return c.function != 0; });
-  const std::string where =
-      call == std::end(watch.calls) ? "between calls" : "in " + call->describe();
-  std::string example(watch.trying, strnlen(watch.trying, sizeof watch.trying));
-  if (!output.empty()) example += (example.empty() ? "" : "\n") + ("its last output:\n" + output);
-  return {Reply::done,
-          {.status = Status::fail,
-           .summary = what + ' ' + where,
-           .example = example,
-           .cause = "The call itself goes wrong on this case: replay it with a debug build, or run "
-                    "`wilt fuzz` on one with sanitizers"}};
-}
 
 }  // namespace
 
-Isolation::Isolation(std::string target, const KeyList& user_keys)
-    : target_(std::move(target)), keys_(File::in_memory()) {
-  if (user_keys.empty()) return;
-  const std::string bytes = encode(user_keys);
-  write_message(keys_, bytes);
-  keys_size_ = bytes.size();
-}
+// One of a task's processes.
+class Runner::Process {
+ public:
+  Process(const Runner& runner, const Task& task, int task_file, int journal)
+      : runner_(runner),
+        task_(task),
+        shared_(kBaseMemory + kCopiesOfUserKeys * runner.keys_bytes_),
+        child_({.words = {"/proc/self/exe"},
+                .variables = {fmt::format("{}={}", kTargetOfCheckVariable, runner.target_),
+                              fmt::format("{}={}", kPipeSecondsPerKeyVariable, pipe_per_key())},
+                .more_files = {shared_.file, task_file, journal, runner.keys_}}) {}
 
-Outcome Isolation::run(Request request) {
-  for (int i = 0; i < kMostProcesses; ++i) {
-    const Reply reply = run_once(request);
-    if (reply.kind == Reply::error) throw Error(reply.text);
-    if (reply.kind == Reply::done) return reply.outcome;
-    request.note = reply.text;
+  const Watch& watch() const { return *shared_.watch; }
+
+  // Waits for its end, or for a reason to end it. The outcome matters unless it left a last record.
+  Outcome await(double deadline) {
+    double next_look = seconds_now() + OwnTime::kTick;
+    while (!child_.ending()) {
+      child_.wait(OwnTime::kTick);
+      if (child_.bytes_logged() > kMostOutput) {
+        return failure(Symptom::bad_result, "wrote over 16 MiB of output");
+      }
+      if (seconds_now() < next_look) continue;
+      next_look = seconds_now() + OwnTime::kTick;
+      if (seconds_now() > deadline) return skipped(Reason::time, "ran out of time");
+      const Usage usage = child_.usage();
+      if (std::optional<Outcome> outcome = judge_memory(usage)) return *outcome;
+      if (std::optional<Outcome> outcome = judge_time(usage)) return *outcome;
+    }
+    const Ending ending = *child_.ending();
+    return failure(Symptom::crash, describe(ending), {.signal = ending.signal});
   }
-  return {Status::skipped, "the target ran out of memory too often"};
+
+ private:
+  double pipe_per_key() const {
+    return std::max(pipe_patience().per_key, runner_.seconds_per_key_);
+  }
+
+  Outcome failure(Symptom symptom, const std::string& what, Ending ending = {}) {
+    const std::string where = watch().opened ? watch().whereabouts() : "while it was being loaded";
+    child_.stop();
+    std::string example = watch().noted_case();
+    const std::string output = child_.log().substr(0, child_.log().find_last_not_of(" \n") + 1);
+    if (!output.empty()) example += "\nits output:\n" + output;
+    return in_light_of(failed({symptom, what + ' ' + where, example, ending}), watch());
+  }
+
+  std::optional<Outcome> judge_memory(const Usage& usage) {
+    const bool limited = watch().limits.more_memory != 0;
+    // A server with a garbage collector may take a share of the machine before it collects.
+    const uint64_t garbage = watch().traits.remote && !limited ? machine_.memory / 4 : 0;
+    const bool sized_by_user = task_.setting || runner_.keys_bytes_ > 0;
+    const uint64_t room = std::min(
+        machine_.memory / 2, task_.deep && !sized_by_user ? kDeepMemory + garbage : UINT64_MAX);
+    const bool excessive = usage.resident_bytes > watch().memory_needed + garbage;
+    if (!excessive && usage.resident_bytes <= room) return std::nullopt;
+    const std::string taken =
+        fmt::format("took over {} MiB of memory", grouped(usage.resident_bytes / kMebibyte));
+    return excessive && !limited ? failure(Symptom::memory, taken) : skipped(Reason::memory, taken);
+  }
+
+  double patience(const Watch::Thread& thread) const {
+    if (!watch().opened) return std::max(kLoadingSeconds, 2 * pipe_patience().seconds);
+    const bool remote = watch().traits.remote;
+    const double for_keys = runner_.seconds_per_key_ * thread.work;
+    // A server may have to start again within the call.
+    if (watch().limits.impatient) return (remote ? 8 : 1) * kImpatientSeconds + for_keys;
+    // A pipe reports its server's hang itself, with the server's standard error.
+    if (remote) return 2 * (pipe_patience().seconds + pipe_per_key() * thread.work);
+    return std::max(kHangSeconds, runner_.time_limit_.value_or(0) / 2) + for_keys;
+  }
+
+  std::optional<Outcome> judge_time(const Usage& usage) {
+    const double passed = own_time_.tick(usage);
+    for (size_t i = 0; i < Watch::kThreads; ++i) {
+      const Watch::Thread& thread = watch().threads[i];
+      const bool in_same_call = thread.in_call && thread.calls == calls_seen_[i];
+      seconds_in_call_[i] = in_same_call || !watch().opened ? seconds_in_call_[i] + passed : 0;
+      calls_seen_[i] = thread.calls;
+      if (seconds_in_call_[i] <= patience(thread)) continue;
+      return failure(Symptom::hang, "made no progress");
+    }
+    return std::nullopt;
+  }
+
+  const Runner& runner_;
+  const Task& task_;
+  const Machine machine_ = read_machine();
+  SharedWatch shared_;
+  Child child_;
+  OwnTime own_time_;
+  uint64_t calls_seen_[Watch::kThreads] = {};
+  double seconds_in_call_[Watch::kThreads] = {};
+};
+
+Runner::Runner(std::string target, Task common, std::optional<double> time_limit)
+    : target_(std::move(target)),
+      common_(std::move(common)),
+      time_limit_(time_limit),
+      seconds_per_key_(kUntimedSecondsPerKey) {
+  Task task = common_;
+  task.kind = Task::time_target;
+  seconds_per_key_ =
+      std::max(kLeastSecondsPerKey, kSlowdown * perform(task, &traits_).seconds_per_key);
 }
 
-Reply Isolation::run_once(const Request& request) {
-  const SharedWatch shared;
-  const Watch& watch = *shared;
-  const File message = File::in_memory();
-  write_message(message, encode(request));
-  Process process(fmt::format("{}={}", kChildVariable, target_), {shared.file, message, keys_});
+void Runner::set_user_keys(const KeyList& keys) {
+  write_keys(keys_, keys);
+  keys_bytes_ = lseek(keys_, 0, SEEK_END);
+}
 
-  const uint64_t machine = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * getpagesize();
-  const bool users_size = request.setting || keys_size_ > 0;
-  const uint64_t room =
-      request.deep && !users_size ? std::min(kDeepMemory, machine / 2) : machine / 2;
-  StallTimer stalls;
-  uint64_t others = 0;
-  for (double next_count = seconds_now() + 5 * kTick;;) {
-    if (const std::optional<siginfo_t> ending = process.wait(kTick)) {
-      const Reply reply = decode_reply(read_message(message));
-      return reply.kind != Reply::none ? reply : finding(describe(*ending), watch, process);
-    }
-    if (seconds_now() > next_count) {
-      others = process.memory_of_others();
-      next_count = seconds_now() + 5 * kTick;
-    }
-    const uint64_t own = process.memory();
-    const uint64_t need = kGibibyte + 4 * keys_size_ +
-                          kBytesPerKey * std::min(watch.largest_capacity.load(), machine);
-    if (watch.handed_over && own + others > kGibibyte) return decode_reply(read_message(message));
-    // A server with a garbage collector may take a share of the machine before it collects.
-    if (own > need || others > need + machine / 4) {
-      return finding(fmt::format("took over {} MiB of memory", grouped((own + others) >> 20)),
-                     watch, process);
-    }
-    if (own > room || others > machine / 2) {
-      return {
-          Reply::done,
-          {Status::skipped, fmt::format("needs more than {} MiB of memory", grouped(room >> 20))}};
-    }
-    if (process.output_size() > kMostOutput)
-      return finding("wrote over 16 MiB of output", watch, process);
+Outcome Runner::run(const Check& check) const {
+  Task task = common_;
+  task.check = check.id;
+  return perform(task).outcome;
+}
 
-    const double waited = stalls.look(watch, process, has_hung_ ? 0.1 : 1);
-    if (waited > patience(request, watch, has_hung_)) {
-      has_hung_ = true;
-      return finding(fmt::format("made no progress for {:.0f} s", waited), watch, process);
+bool Runner::follows_its_seed() const {
+  Task task = common_;
+  task.kind = Task::detect_seeding;
+  return perform(task).follows_seed;
+}
+
+Record Runner::perform(const Task& task, Traits* traits) const {
+  const Descriptor task_file = Descriptor::in_memory(), journal = Descriptor::in_memory();
+  write_task(task_file, task);
+  const bool timed = time_limit_ && task.kind == Task::run_check;
+  const double deadline = timed ? seconds_now() + *time_limit_ : INFINITY;
+  for (int processes = 1;; ++processes) {
+    const off_t journal_size = lseek(journal, 0, SEEK_END);
+    Process process(*this, task, task_file, journal);
+    const Outcome early_end = process.await(deadline);
+    const Watch& watch = process.watch();
+    if (traits != nullptr) *traits = watch.traits;
+
+    std::vector<Record> records = read_records(journal);
+    if (lseek(journal, 0, SEEK_END) > journal_size && !records.empty()) {
+      if (records.back().kind == Record::error) throw Error(records.back().text);
+      if (records.back().kind == Record::done) return records.back();
+      if (records.back().kind == Record::hand_over) continue;
     }
+    if (!watch.opened && early_end.status == Status::fail) {
+      const std::string& output = early_end.failures.front().example;
+      throw Error("the target " + early_end.summary + output);
+    }
+    if (watch.attempt != 0 && processes < kMostProcesses && seconds_now() < deadline) {
+      append_record(journal, {Record::attempt, watch.attempt, early_end});
+      continue;
+    }
+    std::erase_if(records, [](const Record& record) { return record.kind != Record::fallback; });
+    return records.empty() ? Record{.outcome = early_end} : records.back();
   }
 }
 

@@ -1,30 +1,39 @@
-// Runs a check in a fresh process, and turns whatever becomes of that process into an outcome.
+// Runs each check in a fresh process, and turns whatever becomes of that process into an outcome.
 #pragma once
 
-#include <atomic>
 #include <string>
 
 #include "wilt/audit/isolation/messages.h"
-#include "wilt/audit/process.h"
+#include "wilt/base/process/descriptor.h"
 
 namespace wilt {
 
-// May be used from several threads.
-class Isolation {
+// May be used from several threads. This program, started again, must call serve_check.
+class Runner {
  public:
-  // This program, started again, must call serve_check for `target`.
-  Isolation(std::string target, const KeyList& user_keys);
+  // Opens the target once, to learn its traits and its speed. Throws Error if that fails. `common`
+  // has what all tasks share. A `time_limit` is in seconds for each check.
+  Runner(std::string target, Task common, std::optional<double> time_limit);
 
-  // Throws Error if the target cannot be opened.
-  Outcome run(Request request);
+  const Traits& traits() const { return traits_; }
+  void set_user_keys(const KeyList& keys);
+
+  Outcome run(const Check& check) const;
+
+  // Whether two filters with one seed give the same answers, in different processes.
+  bool follows_its_seed() const;
 
  private:
-  Reply run_once(const Request& request);
+  class Process;
+  Record perform(const Task& task, Traits* traits = nullptr) const;
 
   std::string target_;
-  File keys_;
-  uint64_t keys_size_ = 0;
-  std::atomic<bool> has_hung_ = false;
+  Task common_;
+  std::optional<double> time_limit_;
+  Descriptor keys_ = Descriptor::in_memory();
+  uint64_t keys_bytes_ = 0;
+  Traits traits_;
+  double seconds_per_key_;  // that a call may take before it counts as hung
 };
 
 }  // namespace wilt

@@ -1,51 +1,32 @@
 #include "wilt/audit/isolation/watch.h"
 
 #include <algorithm>
+#include <csignal>
 #include <cstring>
 #include <mutex>
 
-#include "wilt/base/clock.h"
-#include "wilt/base/errors.h"
+#include "wilt/base/process/machine.h"
+#include "wilt/base/process/memory.h"
 #include "wilt/base/text.h"
-#include "wilt/targets/forwarding.h"
+#include "wilt/properties/model/script.h"
 
 namespace wilt {
 namespace {
 
-enum Function {
-  kNone,
-  kCreate,
-  kDestroy,
-  kInsert,
-  kContains,
-  kRate,
-  kSeal,
-  kRemove,
-  kClear,
-  kSave,
-  kLoad,
-  kMerge,
-  kLocate,
-  kCraft
-};
-constexpr const char* kFunctionNames[] = {"",     "create", "destroy", "insert", "contains",
-                                          "rate", "seal",   "remove",  "clear",  "save",
-                                          "load", "merge",  "locate",  "craft"};
+// A request can need enough for each key of its capacity to store it whole.
+constexpr uint64_t kBytesPerKey = 256;
+// Under a limit on memory a filter holds no more than this, whatever its capacity.
+constexpr uint64_t kMostKeysUnderLimit = 100'000;
 
-// A call on a whole filter may take this long for each key of its capacity.
-constexpr double kSecondsPerCapacity = 5e-6;
-// A call on many keys may take this many times what keys have taken before, or at first this.
-constexpr double kSlowdownAllowed = 20, kSecondsPerKeyAtFirst = 3e-3;
-
-// A slot of the watch, which a thread keeps until it ends.
-class Slot {
+// A thread's place in the watch, which it keeps until it ends.
+class ThreadSlot {
  public:
-  Slot() {
+  ThreadSlot() {
     const std::lock_guard lock(mutex_);
     index = std::find(taken_, std::end(taken_) - 1, false) - taken_;
     taken_[index] = true;
   }
-  ~Slot() {
+  ~ThreadSlot() {
     const std::lock_guard lock(mutex_);
     taken_[index] = false;
   }
@@ -54,183 +35,192 @@ class Slot {
 
  private:
   static inline std::mutex mutex_;
-  static inline bool taken_[std::extent_v<decltype(Watch::calls)>];
+  static inline bool taken_[Watch::kThreads];
 };
 
-struct Watcher {
-  Watch& watch;
-  Traits traits;
-  double deadline;
-  std::atomic<double> seconds_per_key = 0;  // 0 until a batch has been timed
-
-  void check_time() const {
-    if (seconds_now() <= deadline) return;
-    watch.timed_out = true;
-    throw Skip("out of time");
-  }
-};
-
-// Marks a call from its start to its end.
-class During {
+// Shows a call in the watch while it lives.
+class ShownCall {
  public:
-  During(Watcher& watcher, Function function, double extra_seconds = 0, uint64_t batch = 0)
-      : watcher_(watcher), call_(watcher.watch.calls[slot_.index]) {
-    call_.batch = batch;
-    call_.key_size = Watch::kNoKey;
-    call_.extra_seconds.store(extra_seconds, std::memory_order_relaxed);
-    if (advance() % 16 == 0 && function != kDestroy) watcher.check_time();
-    call_.function.store(function, std::memory_order_relaxed);
+  ShownCall(Watch& watch, Operation operation, uint64_t work, uint64_t batch = 0)
+      : thread_(watch.threads[slot_.index]) {
+    thread_.operation = operation;
+    thread_.work = work;
+    thread_.batch = batch;
+    thread_.key_size = Watch::kNoKey;
+    count_call();
+    thread_.in_call.store(true, std::memory_order_relaxed);
   }
-  During(const During&) = delete;
-  ~During() { call_.function.store(kNone, std::memory_order_relaxed); }
+  ShownCall(const ShownCall&) = delete;
+  ~ShownCall() { thread_.in_call.store(false, std::memory_order_relaxed); }
 
-  Key on(Key key) {
-    call_.key_size = key.size();
-    key.size() == 8 ? key.copy(call_.key, 8) : key.copy(call_.key, sizeof call_.key);
-    if (advance() % 256 == 0) watcher_.check_time();
+  Key show(Key key) {
+    constexpr size_t kUsualSize = 8;  // a copy of a fixed size needs no library call
+    thread_.key_size = key.size();
+    if (key.size() == kUsualSize) {
+      std::memcpy(thread_.key, key.data(), kUsualSize);
+    } else {
+      key.copy(thread_.key, sizeof thread_.key);
+    }
+    count_call();
     return key;
   }
 
  private:
-  uint64_t advance() {
-    const uint64_t count = call_.count.load(std::memory_order_relaxed) + 1;
-    call_.count.store(count, std::memory_order_relaxed);
-    return count / 2;  // a single call advances twice
+  void count_call() {
+    thread_.calls.store(thread_.calls.load(std::memory_order_relaxed) + 1,
+                        std::memory_order_relaxed);
   }
 
-  static inline thread_local Slot slot_;
-  Watcher& watcher_;
-  Watch::Call& call_;
+  static inline thread_local ThreadSlot slot_;
+  Watch::Thread& thread_;
 };
 
-class WatchedInstance final : public ForwardingInstance {
+class Watcher {
  public:
-  WatchedInstance(std::unique_ptr<Instance> inner, Watcher& watcher, uint64_t capacity)
-      : ForwardingInstance(std::move(inner)), watcher_(watcher), capacity_(capacity) {}
-  ~WatchedInstance() override {
-    const During call = whole(kDestroy);
-    destroy_inner();
+  explicit Watcher(Watch& watch) : watch_(watch), least_memory_(watch.memory_needed) {
+    allow_for(0);
   }
 
-  bool insert_one(Key key) override {
-    return inner().insert_one(During(watcher_, kInsert).on(key));
+  void operator()(Call& call, const std::function<void()>& proceed) {
+    watch_.operations_used[static_cast<size_t>(call.operation)].store(true,
+                                                                      std::memory_order_relaxed);
+    if (call.operation == Operation::create) watch_.setting = call.setting;
+    if (is_loop_of_single_calls(call.operation)) return loop(call);
+    const bool limited = watch_.limits.more_memory != 0;
+    const uint64_t capacity = std::min(call.setting.capacity, limited ? kMostKeysUnderLimit : -1);
+    const uint64_t batch = call.batch ? call.batch->size() : 0;
+    ShownCall shown(watch_, call.operation, call.batch || call.key ? batch : capacity, batch);
+    if (call.key) shown.show(*call.key);
+    if (call.operation == Operation::create) allow_for(capacity);
+    if (call.seed != nullptr) return make(call, proceed);
+    proceed();
   }
-  bool contains_one(Key key) override {
-    return inner().contains_one(During(watcher_, kContains).on(key));
-  }
-  bool remove(Key key) override { return inner().remove(During(watcher_, kRemove).on(key)); }
 
-  // Where a batch is only a loop of single calls, the loop is here, so that each key is seen.
-  size_t insert(Keys keys) override {
-    size_t stored = 0;
-    if (watcher_.traits.loops_inserts) {
-      During call(watcher_, kInsert);
-      while (stored < keys.size() && inner().insert_one(call.on(keys[stored]))) ++stored;
+ private:
+  bool is_loop_of_single_calls(Operation operation) const {
+    return (operation == Operation::insert_batch || operation == Operation::contains_batch) &&
+           !watch_.traits.has(operation) && !watch_.traits.remote;
+  }
+
+  // The loop is here, and not in the plugin's instance, so that each key is seen.
+  void loop(Call& call) {
+    const Keys keys = *call.batch;
+    Instance& filter = *call.filter;
+    if (call.operation == Operation::insert_batch) {
+      ShownCall shown(watch_, Operation::insert, 0);
+      size_t stored = 0;
+      while (stored < keys.size() && filter.insert_one(shown.show(keys[stored]))) ++stored;
+      call.result = stored;
     } else {
-      batch(kInsert, keys, [&] { stored = inner().insert(keys); });
+      ShownCall shown(watch_, Operation::contains, 0);
+      char* const answers = call.output.data();
+      for (size_t i = 0; i < keys.size(); ++i)
+        answers[i] = filter.contains_one(shown.show(keys[i]));
     }
-    return stored;
   }
 
-  void contains(Keys keys, uint8_t* answers) override {
-    if (!watcher_.traits.loops_lookups)
-      return batch(kContains, keys, [&] { inner().contains(keys, answers); });
-    During call(watcher_, kContains);
-    for (size_t i = 0; i < keys.size(); ++i)
-      answers[i] = inner().contains_one(call.on(keys[i])) ? 1 : 0;
+  void allow_for(uint64_t capacity) {
+    const uint64_t for_keys = kBytesPerKey * std::min(capacity, machine_.memory);
+    watch_.memory_needed = std::max(watch_.memory_needed, least_memory_ + for_keys);
+    watch_.memory_is_short = watch_.memory_needed > machine_.memory_per_process / 2;
   }
 
-  void locate(Keys keys, Positions& positions) override {
-    batch(kLocate, keys, [&] { inner().locate(keys, positions); });
+  // To fail an allocation in create is to refuse the setting.
+  void make(Call& call, const std::function<void()>& proceed) {
+    errno = 0;
+    try {
+      proceed();
+    } catch (const std::bad_alloc&) {
+      if (call.operation == Operation::load) throw;
+      errno = ENOMEM;
+    } catch (const std::length_error&) {
+      if (call.operation == Operation::load) throw;
+    }
+    if (call.filter == nullptr && errno == ENOMEM && watch_.memory_is_short &&
+        watch_.limits.more_memory == 0) {
+      throw Skip("there is too little memory to make the filter", Reason::memory);
+    }
   }
 
-  bool seal() override { return whole(kSeal), inner().seal(); }
-  std::optional<double> own_rate() override { return whole(kRate), inner().own_rate(); }
-  void clear() override { whole(kClear), inner().clear(); }
-  size_t save(char* out, size_t room) override { return whole(kSave), inner().save(out, room); }
-  bool merge(Instance& from) override { return whole(kMerge), ForwardingInstance::merge(from); }
-  std::optional<std::string> craft(Key like, uint64_t place, uint64_t nonce) override {
-    return inner().craft(During(watcher_, kCraft).on(like), place, nonce);
-  }
-
- private:
-  // The mark is a temporary, and so lasts to the end of the caller's expression.
-  During whole(Function function) {
-    return {watcher_, function, kSecondsPerCapacity * std::min(capacity_, 1e9)};
-  }
-
-  template <class Call>
-  void batch(Function function, Keys keys, const Call& call) {
-    const double seen = watcher_.seconds_per_key;
-    const double allowed = seen > 0 ? kSlowdownAllowed * seen : kSecondsPerKeyAtFirst;
-    const During during(watcher_, function, allowed * keys.size(), keys.size());
-    if (keys.size() < 100) return call();
-    watcher_.check_time();
-    const double start = seconds_now();
-    call();
-    // Follows a slowdown at once, and a recovery gradually.
-    watcher_.seconds_per_key = std::max((seconds_now() - start) / keys.size(), seen * 0.9);
-  }
-
-  Watcher& watcher_;
-  double capacity_;
+  Watch& watch_;
+  uint64_t least_memory_;
+  Machine machine_ = read_machine();
 };
 
-class WatchedTarget final : public Target {
- public:
-  WatchedTarget(Target& inner, Watch& watch, double seconds)
-      : inner_(inner), watcher_{watch, inner.traits(), seconds_now() + seconds} {}
-
-  const Traits& traits() const override { return watcher_.traits; }
-
-  std::unique_ptr<Instance> create(Setting setting, const Seed& seed) override try {
-    watcher_.check_time();
-    std::atomic<uint64_t>& largest = watcher_.watch.largest_capacity;
-    largest = std::max(largest.load(), setting.capacity);
-    // An absurd capacity earns no patience: all that the target can do is refuse it.
-    const double capacity =
-        setting.capacity < 10'000'000'000 && !watcher_.watch.handed_over ? setting.capacity : 0;
-    const During call(watcher_, kCreate, kSecondsPerCapacity * capacity);
-    return adopt(inner_.create(setting, seed), capacity);
-  } catch (const std::bad_alloc&) {  // too large for the machine
-    return nullptr;
-  } catch (const std::length_error&) {
-    return nullptr;
+// A case that was not reduced may owe its failure to any of these. Of the setting, only what is far
+// from the usual is taken to be needed.
+void add_circumstances(Failure& failure, const Watch& watch) {
+  const Conditions of_setting =
+      watch.setting.rate == 0 ? Conditions() : conditions_of(watch.setting, failure.symptom);
+  failure.circumstances =
+      of_setting | Conditions{Condition::batch,    Condition::lookup_first, Condition::rare_key,
+                              Condition::overfill, Condition::refusal,      Condition::key_length};
+  for (const StepKind& kind : kStepKinds) {
+    if (kind.condition && watch.operations_used[static_cast<size_t>(kind.needs)]) {
+      failure.circumstances.insert(*kind.condition);
+    }
   }
-
-  std::unique_ptr<Instance> load(std::string_view bytes, const Seed& seed) override {
-    const During call(watcher_, kLoad, kSecondsPerCapacity * bytes.size());
-    return adopt(inner_.load(bytes, seed), bytes.size());
-  }
-
- private:
-  std::unique_ptr<Instance> adopt(std::unique_ptr<Instance> filter, uint64_t capacity) {
-    return filter ? std::make_unique<WatchedInstance>(std::move(filter), watcher_, capacity)
-                  : nullptr;
-  }
-
-  Target& inner_;
-  Watcher watcher_;
-};
+  if (of_setting.contains(Condition::tiny_capacity))
+    failure.conditions = {Condition::tiny_capacity};
+}
 
 }  // namespace
 
-// The target can scribble on the watch, so nothing in it is trusted.
-std::string Watch::Call::describe() const {
-  std::string name = fmt::format(
-      "wilt_{}", kFunctionNames[static_cast<unsigned>(function) % std::size(kFunctionNames)]);
-  if (batch != 0) return fmt::format("{} of a batch of {}", name, grouped(batch));
-  if (key_size == kNoKey) return name;
-  if (key_size <= sizeof key) return fmt::format("{} of {}", name, show_key({key, key_size}));
-  return fmt::format("{} of a key of {} bytes", name, grouped(key_size));
+void Watch::set_case(std::string_view description) {
+  case_in_hand[description.copy(case_in_hand, sizeof case_in_hand - 1)] = '\0';
 }
 
-void Watch::set_trying(std::string_view description) {
-  trying[description.copy(trying, sizeof trying - 1)] = '\0';
+std::string Watch::noted_case() const {
+  return {case_in_hand, strnlen(case_in_hand, sizeof case_in_hand)};
 }
 
-std::unique_ptr<Target> watched(Target& target, Watch& watch, double seconds) {
-  return std::make_unique<WatchedTarget>(target, watch, seconds);
+std::string Watch::whereabouts() const {
+  const Thread* thread = std::find_if(threads, std::end(threads),
+                                      [](const Thread& one) { return one.in_call.load(); });
+  if (thread == std::end(threads) ||
+      static_cast<size_t>(thread->operation) >= std::size(kOperations)) {
+    return "between calls";
+  }
+  const std::string call = "in " + traits.function_name(thread->operation);
+  if (thread->batch != 0) return fmt::format("{} of {}", call, counted(thread->batch, "key"));
+  if (thread->key_size == kNoKey) return call;
+  if (thread->key_size > sizeof thread->key) {
+    return fmt::format("{} of a key of {} bytes", call, grouped(thread->key_size));
+  }
+  return fmt::format("{} of {}", call, show_key({thread->key, thread->key_size}));
+}
+
+std::unique_ptr<Target> watched(Target& target, Watch& watch) {
+  watch.traits = target.traits();
+  watch.opened = true;
+  return intercept(target, Watcher(watch));
+}
+
+Outcome in_light_of(Outcome outcome, const Watch& watch) {
+  if (outcome.status != Status::fail || !outcome.failures.front().circumstances.empty() ||
+      outcome.failures.front().reduced) {
+    return outcome;
+  }
+  const Ending ending = outcome.failures.front().ending;
+  switch (ending.signal) {
+    case SIGKILL:
+      return skipped(Reason::memory, "was killed from outside, as happens when memory runs out");
+    case SIGHUP:
+    case SIGINT:
+    case SIGTERM:
+    case SIGXCPU:
+      return skipped(Reason::time,
+                     fmt::format("was stopped from outside ({})", strsignal(ending.signal)));
+    default:
+      break;
+  }
+  const bool held_back = watch.memory_is_short || watch.limits.more_memory != 0;
+  if (held_back && (ending == kOutOfMemory || watch.allocation_failed)) {
+    return skipped(Reason::memory, "ran out of the memory that it was allowed");
+  }
+  if (outcome.failures.front().symptom < Symptom::rate)
+    add_circumstances(outcome.failures.front(), watch);
+  return outcome;
 }
 
 }  // namespace wilt

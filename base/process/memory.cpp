@@ -5,25 +5,24 @@
 #include <string>
 
 namespace wilt {
-namespace {
 
-uint64_t status_bytes(std::string_view field) {
+OwnMemory own_memory() {
+  OwnMemory memory;
   std::ifstream status("/proc/self/status");
   for (std::string line; std::getline(status, line);) {
-    if (line.starts_with(field)) return 1024 * std::stoull(line.substr(field.size()));
+    const auto read = [&](std::string_view field, uint64_t& bytes) {
+      if (line.starts_with(field)) bytes = 1024 * std::stoull(line.substr(field.size()));
+    };
+    read("VmData:", memory.allocated);
+    read("VmSize:", memory.address_space);
+    read("VmPeak:", memory.peak_address_space);
   }
-  return 0;
+  return memory;
 }
-
-}  // namespace
-
-uint64_t peak_address_space() { return status_bytes("VmPeak:"); }
-
-uint64_t allocated_bytes() { return status_bytes("VmData:"); }
 
 AllocationLimit::AllocationLimit(uint64_t more) {
   getrlimit(RLIMIT_DATA, &before_);
-  const rlimit lower{std::min<rlim_t>(allocated_bytes() + more, before_.rlim_cur),
+  const rlimit lower{std::min<rlim_t>(own_memory().allocated + more, before_.rlim_cur),
                      before_.rlim_max};
   setrlimit(RLIMIT_DATA, &lower);
 }

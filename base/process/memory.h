@@ -7,14 +7,17 @@
 
 namespace wilt {
 
-// The most address space that the process has held, touched or not.
-uint64_t peak_address_space();
-
-// What the process has allocated now, touched or not.
-uint64_t allocated_bytes();
+inline constexpr uint64_t kMebibyte = uint64_t{1} << 20, kGibibyte = uint64_t{1} << 30;
 
 // Far above what a few small filters need, with a language runtime that starts a few threads.
-inline constexpr uint64_t kFarTooMuch = uint64_t{400} << 20;
+inline constexpr uint64_t kFarTooMuchMemory = 400 * kMebibyte;
+
+// In bytes, touched or not.
+struct OwnMemory {
+  uint64_t allocated = 0;  // private and writable
+  uint64_t address_space = 0, peak_address_space = 0;
+};
+OwnMemory own_memory();
 
 // While it lives, allocations beyond `more` bytes fail at once, where they would otherwise succeed
 // and take seconds to fill.

@@ -4,10 +4,11 @@
 
 #include <strings.h>
 
-#include "wilt/base/errors.h"
+#include "wilt/base/error.h"
 #include "wilt/base/files.h"
 #include "wilt/base/text.h"
 #include "wilt/checking/keys/key_set.h"
+#include "wilt/targets/target.h"
 
 namespace wilt {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "wilt/base/errors.h"
+#include "wilt/checking/outcome.h"
 
 namespace wilt {
 namespace {

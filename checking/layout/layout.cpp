@@ -18,7 +18,7 @@ constexpr size_t kFewestSingleKeys = 50;
 // The images of one filter as it fills, each cut so that the array keeps its place.
 class Watch {
  public:
-  explicit Watch(Subject& subject) : subject_(subject), image_(subject.filter().saved()) {}
+  explicit Watch(SampleFilter& subject) : subject_(subject), image_(subject.filter().saved()) {}
 
   const std::string& image() const { return image_; }
 
@@ -38,7 +38,7 @@ class Watch {
   }
 
  private:
-  Subject& subject_;
+  SampleFilter& subject_;
   std::string image_;
 };
 
@@ -55,7 +55,9 @@ Positions within(BitRange range, const Positions& all) {
 Fills watch_fills(Target& target, Setting setting, Keys keys, Random& random) {
   const size_t singles = std::min({kSingleKeys, keys.size() / 2, setting.capacity / 20});
   skip_unless(singles >= kFewestSingleKeys, "a filter of under 1,000 keys is too small to read");
-  Subject subject(target, setting, random.seed());
+  const Seed seed = draw_seed(random);
+  KeyStream unused(target.traits(), random);
+  SampleFilter subject(target, setting, seed, unused);
   Watch watch(subject);
   const std::string empty = watch.image();
 
@@ -95,14 +97,14 @@ Fills watch_fills(Target& target, Setting setting, Keys keys, Random& random) {
 Fills measure_fills(Target& target, Setting setting, Keys keys, Random& random) {
   const Traits& traits = target.traits();
   skip_unless(!traits.promised(WILT_SLOTS), "the filter keeps slots, not bits");
-  if (traits.saves && !traits.seals) {
+  if (traits.has(Operation::save) && !traits.built_once()) {
     try {
       return watch_fills(target, setting, keys, random);
     } catch (const Skip&) {
-      if (!traits.locates) throw;
+      if (!traits.has(Operation::locate)) throw;
     }
   }
-  const std::unique_ptr<Locator> locator = find_locator(target, setting, random.seed(), random);
+  const std::unique_ptr<Locator> locator = find_locator(target, setting, draw_seed(random), random);
   skip_unless(locator->exact, "a key's place depends on other keys, so wilt_locate cannot show it");
   return locator->fills(keys);
 }

@@ -10,7 +10,7 @@
 namespace wilt {
 namespace {
 
-Layout learn_layout(Subject& subject, KeyStream& keys) {
+Layout learn_layout(SampleFilter& subject, KeyStream& keys) {
   const uint64_t capacity = subject.setting().capacity;
   Positions samples;
   BitRange used{0, 0};
@@ -29,8 +29,8 @@ Layout learn_layout(Subject& subject, KeyStream& keys) {
 // Whether a filter answers as an array of the located bits would, judged by its false positives.
 bool predicts_answers(Target& target, Setting setting, Random& random) {
   const Setting small{std::min<uint64_t>(setting.capacity, 4096), std::max(setting.rate, 0.01)};
-  Subject subject(target, accepts(target, small) ? small : setting, random.seed());
   KeyStream keys(target.traits(), random);
+  SampleFilter subject(target, accepts(target, small) ? small : setting, draw_seed(random), keys);
   const uint64_t bits = learn_layout(subject, keys).bits;
   const KeyList stored = keys.take(subject.setting().capacity);
   const BitSet set =
@@ -54,12 +54,12 @@ bool predicts_answers(Target& target, Setting setting, Random& random) {
 
 class DirectLocator final : public Locator {
  public:
-  DirectLocator(Target& target, Setting setting, const Seed& seed, Random& random) {
+  DirectLocator(Target& target, Setting setting, const Seed& seed, Random& random)
+      : keys_(target.traits(), random) {
     workers = target.traits().reentrant ? core_count() : 1;
     batch = 1024;  // their positions fit the first-level cache, or nearly
-    for (unsigned i = 0; i < workers; ++i) copies_.emplace_back(target, setting, seed);
-    KeyStream keys(target.traits(), random);
-    layout = learn_layout(copies_[0], keys);
+    for (unsigned i = 0; i < workers; ++i) copies_.emplace_back(target, setting, seed, keys_);
+    layout = learn_layout(copies_[0], keys_);
     exact = predicts_answers(target, setting, random);
   }
 
@@ -83,7 +83,8 @@ class DirectLocator final : public Locator {
   }
 
  private:
-  std::vector<Subject> copies_;
+  KeyStream keys_;
+  std::vector<SampleFilter> copies_;
 };
 
 }  // namespace
@@ -100,13 +101,14 @@ BitSet located_bits(Instance& filter, Keys keys, uint64_t bits) {
 
 std::unique_ptr<Locator> locator_from_locate(Target& target, Setting setting, const Seed& seed,
                                              Random& random) {
-  skip_unless(target.traits().locates, "the target has no wilt_locate");
+  skip_unless(target.traits().has(Operation::locate), "the target has no wilt_locate");
   return std::make_unique<DirectLocator>(target, setting, seed, random);
 }
 
 std::unique_ptr<Locator> find_locator(Target& target, Setting setting, const Seed& seed,
                                       Random& random) {
-  if (target.traits().locates) return locator_from_locate(target, setting, seed, random);
+  if (target.traits().has(Operation::locate))
+    return locator_from_locate(target, setting, seed, random);
   return locator_from_saved_bytes(target, setting, seed, random);
 }
 

@@ -34,7 +34,7 @@ class SavedLocator final : public Locator {
     batch = side_ * side_ * side_;
     skip_unless(setting.capacity >= 100, "a filter of under 100 keys is too small to read");
     const bool sized_by_keys =
-        target.traits().seals &&
+        target.traits().built_once() &&
         image(spare_.next(side_ * side_), {}).size() + kMostHeaderGrowth < size;
     cost = sized_by_keys ? 1000 : 20;
     for (unsigned i = 0; i < (sized_by_keys ? kPaddings : 1); ++i) {
@@ -65,7 +65,7 @@ class SavedLocator final : public Locator {
   using Sightings = std::vector<std::vector<uint64_t>>;  // for each key, its bits in the image
 
   std::string image(Keys keys, Keys padding) {
-    Subject copy(target_, setting_, seed_);
+    SampleFilter copy(target_, setting_, seed_, spare_);
     copy.add(keys);
     copy.add(padding);
     copy.seal();
@@ -205,7 +205,8 @@ class SavedLocator final : public Locator {
 
 std::unique_ptr<Locator> locator_from_saved_bytes(Target& target, Setting setting, const Seed& seed,
                                                   Random& random) {
-  skip_unless(target.traits().saves, "neither wilt_locate nor wilt_save shows the bits");
+  skip_unless(target.traits().has(Operation::save),
+              "neither wilt_locate nor wilt_save shows the bits");
   skip_unless(!target.traits().promised(WILT_SLOTS), "the filter keeps slots, not bits");
   return std::make_unique<SavedLocator>(target, setting, seed, random);
 }

@@ -8,9 +8,6 @@
 
 namespace wilt {
 
-// Below this capacity textbook sizing misses its own target, by 1.75 times at one key and 1%.
-inline constexpr uint64_t kTinyCapacity = 20;
-
 // log2(1 / rate) / ln 2.
 double textbook_bits_per_key(double rate);
 

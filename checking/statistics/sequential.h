@@ -1,9 +1,9 @@
 // Sequential tests of whether a rate exceeds its promise.
 //
-// Both tests bet against the filter. If it keeps its promise the bets are at best fair, so by
-// Ville's inequality the stake ever grows 1/alpha-fold with probability at most alpha, however
-// often one looks. A second stake is bet against a filter at twice its promise, and a pass needs
-// that one to grow 1/kMissChance-fold.
+// Each test keeps a likelihood ratio, or a martingale like one, against the hypothesis that the
+// promise is kept. If it is kept, then by Ville's inequality the ratio ever reaches 1/alpha with
+// probability at most alpha, however often one looks. A second ratio is kept against the hypothesis
+// of twice the promise, and a pass needs that one to reach 1/kMissChance.
 #pragma once
 
 #include <cstdint>
@@ -22,14 +22,30 @@ inline constexpr double kMargin = 1.25;
 inline constexpr double kCaughtAt = 2;
 inline constexpr double kMissChance = 0.01;
 
-enum class Verdict { kept, broken, undecided };
-
-struct RateResult {
-  Verdict verdict = Verdict::undecided;
-  double promise = 0;
-  uint64_t hits = 0, queries = 0, instances = 0;
+// How many absent keys were asked, and how many of them answered yes.
+struct HitCount {
+  uint64_t hits = 0, queries = 0;
 
   double rate() const { return queries == 0 ? 0 : static_cast<double>(hits) / queries; }
+  void operator+=(HitCount more) {
+    hits += more.hits;
+    queries += more.queries;
+  }
+};
+
+// Whether any rate can exceed the promise by the margin. If not, no test reaches a decision.
+inline bool can_be_broken(double promise) { return kMargin * promise < 1; }
+
+// What a test found of the promise.
+enum class Decision { kept, broken, undecided };
+
+struct RateResult {
+  Decision decision = Decision::undecided;
+  double promise = 0;
+  HitCount count;
+  uint64_t instances = 0;
+
+  double rate() const { return count.rate(); }
   std::string summary() const;  // "1.02% against a promise of 1%"
 };
 
@@ -42,21 +58,20 @@ struct RateTest {
   uint64_t most_instances = 4000;
 };
 
-struct Sample {
-  uint64_t hits, queries;
-};
+using Ask = std::function<HitCount(uint64_t queries)>;
 
 // Judges one instance. `ask(n)` puts up to n fresh absent keys to it; asking none ends the test.
 // This says something of the mean over instances only if is_concentrated().
-RateResult judge_instance(const RateTest& test, const std::function<Sample(uint64_t)>& ask);
+RateResult judge_instance(const RateTest& test, const Ask& ask);
 
 // Judges the mean over instances, whatever their distribution. `ask(n)` builds a fresh instance
 // and puts about n absent keys to it; how many must not depend on the answers.
-RateResult judge_mean(const RateTest& test, const std::function<Sample(uint64_t)>& ask);
+RateResult judge_mean(const RateTest& test, const Ask& ask);
 
 // Whether a filter is large enough that one instance stands for the mean. The rate of a blocked
 // filter is a mean over blocks: 50,000 keys make a thousand of them, and with capacity * rate >= 1
 // no single block that chance can overfill moves that mean by the margin.
+inline constexpr uint64_t kConcentratedCapacity = 50'000;
 bool is_concentrated(Setting setting);
 
 }  // namespace wilt

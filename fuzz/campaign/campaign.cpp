@@ -7,7 +7,9 @@
 #include <list>
 #include <thread>
 
-#include "wilt/base/errors.h"
+#include <fmt/format.h>
+
+#include "wilt/base/error.h"
 #include "wilt/base/files.h"
 #include "wilt/base/random.h"
 #include "wilt/fuzz/markers.h"
@@ -134,7 +136,6 @@ class Scheduler {
   void finish(const Turn& turn) {
     const std::string& log = turn.job.log();
     add_run(ended_[turn.fuzzer], turn.job, elapsed() - turn.start);
-    // Ctrl-C also reaches a pipe's server, whose end must not pass for a finding.
     if (is_interrupted()) return;
     const fs::path saved = text_after(log, "Test unit written to ");
     if (!saved.empty()) {

@@ -25,7 +25,7 @@ struct FuzzerCounts {
 struct CampaignResult {
   double seconds = 0;
   std::vector<FuzzerCounts> fuzzers;
-  std::vector<Finding> findings;
+  std::vector<FuzzFinding> findings;
 
   Counts total() const;
 };

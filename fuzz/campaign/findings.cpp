@@ -41,13 +41,13 @@ void Findings::resume(const std::vector<std::string>& fuzzers) {
 }
 
 void Findings::add(const fs::path& input, const std::string& log, double seconds) {
-  std::optional<Failure> first = failure_in(log);
+  std::optional<FuzzFailure> first = failure_in(log);
   if (first && is_known(*first)) {
     fs::remove(input);
     return;
   }
   const std::string second_log = replay(target_, input);
-  const std::optional<Failure> second = failure_in(second_log);
+  const std::optional<FuzzFailure> second = failure_in(second_log);
   if (second && is_known(*second)) {
     fs::remove(input);
     fs::remove(log_of(input));
@@ -63,13 +63,13 @@ void Findings::add(const fs::path& input, const std::string& log, double seconds
   }
 }
 
-bool Findings::is_known(const Failure& failure) const {
-  return std::any_of(list_.begin(), list_.end(), [&](const Finding& known) {
+bool Findings::is_known(const FuzzFailure& failure) const {
+  return std::any_of(list_.begin(), list_.end(), [&](const FuzzFinding& known) {
     return known.failure.signature == failure.signature;
   });
 }
 
-void Findings::keep(const fs::path& input, const std::string& log, Finding finding) {
+void Findings::keep(const fs::path& input, const std::string& log, FuzzFinding finding) {
   const std::string name = input.filename();  // FUZZER-crash-SHA1, of which 8 digits are enough
   finding.input = folder_ / "findings" / name.substr(0, name.rfind('-') + 9);
   fs::rename(input, finding.input);
@@ -77,7 +77,7 @@ void Findings::keep(const fs::path& input, const std::string& log, Finding findi
   list_.push_back(std::move(finding));
 }
 
-void Findings::minimise(Finding& finding) const {
+void Findings::minimise(FuzzFinding& finding) const {
   const std::string name = fuzzer_of(finding.input) + "-smaller.part";
   const Launch launch{.target = target_,
                       .folder = folder_,

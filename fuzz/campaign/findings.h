@@ -8,8 +8,8 @@
 
 namespace wilt {
 
-struct Finding {
-  Failure failure;
+struct FuzzFinding {
+  FuzzFailure failure;
   std::filesystem::path input;  // INPUT.txt is its log
   double seconds = 0;           // into the campaign
 };
@@ -33,16 +33,16 @@ class Findings {
   // `log` is that of the job that saved `input`.
   void add(const std::filesystem::path& input, const std::string& log, double seconds);
 
-  const std::vector<Finding>& list() const { return list_; }
+  const std::vector<FuzzFinding>& list() const { return list_; }
 
  private:
-  bool is_known(const Failure& failure) const;
-  void keep(const std::filesystem::path& input, const std::string& log, Finding finding);
-  void minimise(Finding& finding) const;
+  bool is_known(const FuzzFailure& failure) const;
+  void keep(const std::filesystem::path& input, const std::string& log, FuzzFinding finding);
+  void minimise(FuzzFinding& finding) const;
 
   std::string target_;
   std::filesystem::path folder_;
-  std::vector<Finding> list_;
+  std::vector<FuzzFinding> list_;
 };
 
 }  // namespace wilt

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include <sys/types.h>
+#include "wilt/base/process/child.h"
 
 namespace wilt {
 
@@ -17,7 +17,7 @@ using Seconds = std::chrono::duration<double>;
 inline constexpr int kHangSeconds = 10, kMostAllocatedMiB = 512;
 
 // libFuzzer hands paths to a shell unquoted, so a job knows the campaign's folder by this name.
-inline const std::filesystem::path kJobFolder = "/dev/fd/7";
+inline const std::filesystem::path kJobFolder = "/dev/fd/3";
 
 struct Launch {
   std::string target;  // empty: wilt's own code
@@ -36,22 +36,17 @@ bool is_interrupted();
 class Job {
  public:
   Job(const Launch& launch, Seconds limit);
-  Job(const Job&) = delete;
-  ~Job();
 
   // Gathers what has been printed. Returns whether the program has ended, or has had its time.
-  bool poll();
+  bool poll(double seconds = 0);
   const std::string& wait();
 
-  bool overran() const { return !ended_ && Clock::now() > deadline_; }
-  const std::string& log() const { return log_; }  // the end of its standard error
+  bool overran() const { return !child_.ending() && Clock::now() > deadline_; }
+  const std::string& log() const { return child_.log(); }  // its standard error
 
  private:
-  int errors_, lifeline_;
-  pid_t keeper_;
+  Child child_;
   std::chrono::time_point<Clock, Seconds> deadline_;
-  bool ended_ = false;
-  std::string log_;
 };
 
 }  // namespace wilt

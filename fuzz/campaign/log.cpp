@@ -68,7 +68,7 @@ std::string kind_of(std::string_view message) {
       message.substr(0, std::min(message.find_first_of("\"0123456789"), message.find("hex:"))));
 }
 
-std::optional<Failure> crash_in(std::string_view log) {
+std::optional<FuzzFailure> crash_in(std::string_view log) {
   const size_t undefined = log.find("runtime error: ");
   const size_t start =
       std::min({undefined, log.find("ERROR: AddressSan"), log.find("ERROR: libFuzzer")});
@@ -76,9 +76,11 @@ std::optional<Failure> crash_in(std::string_view log) {
   const std::string_view report = log.substr(start), headline = report.substr(0, report.find('\n'));
   const auto says = [headline](std::string_view words) { return headline.find(words) != kNone; };
   if (says("timeout after")) {
-    return Failure{fmt::format("a call did not return in {} s", kHangSeconds), "hang", "", true};
+    return FuzzFailure{fmt::format("a call did not return in {} s", kHangSeconds), "hang", "",
+                       true};
   }
-  if (says("out-of-memory (used")) return Failure{"used gigabytes of memory", "memory", "", true};
+  if (says("out-of-memory (used"))
+    return FuzzFailure{"used gigabytes of memory", "memory", "", true};
 
   std::string what(text_after(report, "SUMMARY: AddressSanitizer: ", " "));
   if (what.empty()) what = text_after(headline, ": ");
@@ -86,7 +88,7 @@ std::optional<Failure> crash_in(std::string_view log) {
   if (what == "allocation-size-too-big")
     what = fmt::format("allocates over {} MiB", kMostAllocatedMiB);
   const std::string place = place_in(report);
-  return Failure{fmt::format("{} at {}", printable(what), place), place};
+  return FuzzFailure{fmt::format("{} at {}", printable(what), place), place};
 }
 
 }  // namespace
@@ -103,10 +105,10 @@ Counts counts_in(std::string_view log) {
           number_after(log, " cov: "), number_after(log, " corp: ")};
 }
 
-std::optional<Failure> failure_in(std::string_view log) {
+std::optional<FuzzFailure> failure_in(std::string_view log) {
   const std::string message = printable(text_after(log, kFindingStart));
-  std::optional<Failure> failure =
-      message.empty() ? crash_in(log) : Failure{message, kind_of(message)};
+  std::optional<FuzzFailure> failure =
+      message.empty() ? crash_in(log) : FuzzFailure{message, kind_of(message)};
   if (failure) failure->example = text_after(log, kCaseStart, kCaseEnd);
   return failure;
 }

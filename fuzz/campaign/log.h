@@ -13,7 +13,7 @@ struct Counts {
   uint64_t corpus = 0;    // inputs
 };
 
-struct Failure {
+struct FuzzFailure {
   std::string summary;    // one line
   std::string signature;  // the same for two failures that are taken for one bug
   std::string example;    // what the input stands for, if the log says
@@ -21,7 +21,7 @@ struct Failure {
 };
 
 Counts counts_in(std::string_view log);
-std::optional<Failure> failure_in(std::string_view log);
+std::optional<FuzzFailure> failure_in(std::string_view log);
 
 // What stands between the last `start` and the next `end`. Empty if there is no `start`.
 std::string_view text_after(std::string_view log, std::string_view start,

@@ -1,7 +1,7 @@
 // What can be learnt of a target before its campaign, without loading it into this process.
 #include <sstream>
 
-#include "wilt/base/errors.h"
+#include "wilt/base/error.h"
 #include "wilt/base/files.h"
 #include "wilt/base/text.h"
 #include "wilt/fuzz/campaign/campaign.h"
@@ -33,7 +33,7 @@ std::vector<std::string> fuzzer_names(const std::string& target) {
   if (log.find("ASan runtime") != std::string::npos) {
     throw Error(fmt::format("{} brings another ASan runtime: {}", target, kHowToInstrument));
   }
-  const std::optional<Failure> failure = failure_in(log);
+  const std::optional<FuzzFailure> failure = failure_in(log);
   throw Error(fmt::format("the fuzzer did not start ({}): check that the target loads",
                           failure ? failure->summary : log.substr(0, 200)));
 }

@@ -1,9 +1,9 @@
 // Any shape of any design: batches and single calls, on every vector path, give one filter.
-#include "wilt/base/errors.h"
 #include "wilt/core/designs/design.h"
 #include "wilt/fuzz/own/core_inputs.h"
 #include "wilt/fuzz/own/list.h"
 #include "wilt/targets/builtin/bit_model.h"
+#include "wilt/targets/violation.h"
 
 namespace wilt {
 namespace {

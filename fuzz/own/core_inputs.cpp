@@ -4,10 +4,10 @@
 
 #include <hwy/targets.h>
 
-#include "wilt/base/errors.h"
 #include "wilt/base/random.h"
 #include "wilt/base/text.h"
 #include "wilt/properties/model/script.h"
+#include "wilt/targets/violation.h"
 
 namespace wilt {
 
@@ -44,7 +44,7 @@ KeyList decode_keys(Input& input, unsigned count_bits) {
   return keys_of(step, 0);
 }
 
-Seed decode_seed(Input& input) { return Random(input.byte()).seed(); }
+Seed decode_seed(Input& input) { return draw_seed(Random(input.byte())); }
 
 std::shared_ptr<const AnyFilter> filter_of(const Shape& shape, const Seed& seed, Keys keys) {
   if (is_built_once(shape.design)) {
@@ -72,7 +72,8 @@ void require_batch_agrees(const AnyFilter& filter, Keys keys) {
   filter.may_contain(keys, answers);
   for (size_t i = 0; i < keys.size(); ++i) {
     if (answers[i] == (filter.may_contain(keys[i]) ? 1 : 0)) continue;
-    throw Violation("a batch and a single call disagree on " + show_key(keys[i]));
+    throw Violation(Symptom::bad_result,
+                    "a batch and a single call disagree on " + show_key(keys[i]));
   }
 }
 

@@ -1,7 +1,7 @@
 // Saved core filters: what loads must save as the same bytes, and work as a filter.
-#include "wilt/base/errors.h"
 #include "wilt/fuzz/own/core_inputs.h"
 #include "wilt/fuzz/own/list.h"
+#include "wilt/targets/violation.h"
 
 namespace wilt {
 namespace {

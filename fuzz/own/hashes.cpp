@@ -3,12 +3,12 @@
 #include <openssl/evp.h>
 #include <sodium/crypto_shorthash_siphash24.h>
 
-#include "wilt/base/errors.h"
 #include "wilt/base/text.h"
 #include "wilt/core/hashes/list.h"
 #include "wilt/fuzz/own/core_inputs.h"
 #include "wilt/fuzz/own/list.h"
 #include "wilt/targets/builtin/core_target.h"
+#include "wilt/targets/violation.h"
 
 namespace wilt {
 namespace {

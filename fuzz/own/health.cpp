@@ -1,9 +1,9 @@
 // health() on filters of any shape and fill. Only what holds for every seed is asserted, since a
 // fuzzer would find the one run in a million that health() may misjudge.
-#include "wilt/base/errors.h"
 #include "wilt/core/designs/bloom_design.h"
 #include "wilt/fuzz/own/core_inputs.h"
 #include "wilt/fuzz/own/list.h"
+#include "wilt/targets/violation.h"
 
 namespace wilt {
 namespace {

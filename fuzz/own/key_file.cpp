@@ -1,9 +1,10 @@
 // Key files: any text is refused with an Error, or gives distinct keys that survive rewriting.
 #include "wilt/checking/keys/key_file.h"
 
-#include "wilt/base/errors.h"
+#include "wilt/base/error.h"
 #include "wilt/checking/keys/key_set.h"
 #include "wilt/fuzz/own/list.h"
+#include "wilt/targets/violation.h"
 
 namespace wilt {
 namespace {

@@ -23,7 +23,7 @@ std::vector<NamedFuzzer> own_fuzzers() {
 std::vector<NamedFuzzer> fuzzers_of(const std::string& target_name) {
   const std::shared_ptr<Target> target = open_target(target_name);
   std::vector<NamedFuzzer> fuzzers = {{"sequence", sequence_fuzzer(target)}};
-  if (!target->traits().loads) return fuzzers;
+  if (!target->traits().has(Operation::load)) return fuzzers;
   const bool is_core = parse_target_name(target_name).kind == TargetName::Kind::core;
   const Fuzzer load = load_fuzzer(target);
   fuzzers.push_back({"load", is_core ? with_checksums_repaired(load) : load});

@@ -14,7 +14,7 @@ class Recording final : public Channel {
   Recording(std::string_view bytes, size_t piece) : said_(bytes), piece_(piece) {}
 
   void exchange(std::string& output, std::string& input, uint64_t) override {
-    if (said_.empty()) throw Violation("exited");
+    if (said_.empty()) throw Violation(Symptom::bad_result, "exited");
     output.clear();
     input += said_.take(piece_);
   }
@@ -37,18 +37,18 @@ struct Session {
     note(filter->seal());
     for (const unsigned answer : filter->answers(keys)) note(answer);
     note(filter->own_rate().value_or(0));
-    if (traits.removes) note(filter->remove(keys[1]));
-    if (traits.clears) filter->clear();
-    if (traits.crafts) note(filter->craft(keys[1], 0, 0).value_or(""));
-    if (Positions positions; traits.locates) {
+    if (traits.has(Operation::remove)) note(filter->remove(keys[1]));
+    if (traits.has(Operation::clear)) filter->clear();
+    if (traits.has(Operation::craft)) note(filter->craft(keys[1], 0, 0).value_or(""));
+    if (Positions positions; traits.has(Operation::locate)) {
       filter->locate(keys, positions);
       within_contract &= positions.size() == keys.size();
       for (const uint64_t bit : positions.bits) note(bit);
     }
-    const std::string saved = traits.saves ? filter->saved() : "";
+    const std::string saved = traits.has(Operation::save) ? filter->saved() : "";
     note(saved);
-    const auto loaded = traits.loads ? target.load(saved, Seed::known({})) : nullptr;
-    if (loaded && traits.merges) note(filter->merge(*loaded));
+    const auto loaded = traits.has(Operation::load) ? target.load(saved, Seed::known({})) : nullptr;
+    if (loaded && traits.has(Operation::merge)) note(filter->merge(*loaded));
   }
 
   void note(const auto& result) { results += fmt::to_string(result) + '\n'; }

@@ -3,9 +3,9 @@
 
 #include <cmath>
 
-#include "wilt/base/errors.h"
 #include "wilt/fuzz/own/core_inputs.h"
 #include "wilt/fuzz/own/list.h"
+#include "wilt/targets/violation.h"
 
 namespace wilt {
 namespace {

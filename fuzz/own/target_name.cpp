@@ -1,9 +1,10 @@
 // Target names: any name is refused with an Error, or can be spelt again from its parts. Either way
 // it can be shown on one line.
-#include "wilt/base/errors.h"
+#include "wilt/base/error.h"
 #include "wilt/base/text.h"
 #include "wilt/fuzz/own/list.h"
 #include "wilt/targets/catalog.h"
+#include "wilt/targets/violation.h"
 
 namespace wilt {
 namespace {

@@ -13,16 +13,16 @@ uint64_t any_count(Random& random, double most);
 // reach `most`.
 Script any_start(Context& context, double size, double most = 3000);
 
-// Keys that code tends to treat specially: empty, all zeros or ones, extreme integers, bad UTF-8.
-std::vector<std::string> edge_keys();
-
 // An edge key, a short key from a small pool so that steps meet again, or random bytes.
 std::string any_key(Random& random);
 
 // Inserts `count` random keys, singly or as a batch.
-Step filling(Random& random, uint64_t count);
+Step any_insert(Random& random, uint64_t count);
 
-// One of `ops`, on up to about `capacity` keys.
-Step any_step(Random& random, uint64_t capacity, const std::vector<Step::Op>& ops);
+// Of any kind, on up to about `capacity` keys.
+Step any_step(Random& random, uint64_t capacity);
+
+// Fills a filter, applies `op`, and goes on using it.
+Script script_around(Step::Op op, Context& context, double size);
 
 }  // namespace wilt

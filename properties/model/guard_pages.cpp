@@ -2,14 +2,13 @@
 
 #include <algorithm>
 #include <cstring>
-#include <system_error>
 
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "wilt/base/errors.h"
-#include "wilt/base/random.h"
-#include "wilt/targets/forwarding.h"
+#include "wilt/base/error.h"
+#include "wilt/base/process/descriptor.h"
+#include "wilt/targets/violation.h"
 
 namespace wilt {
 namespace {
@@ -36,7 +35,7 @@ class Arena {
   void map(size_t size) {
     unmap();
     size_ = (size + page_ - 1) / page_ * page_;
-    const int file = memfd_create("wilt", MFD_CLOEXEC);
+    const Descriptor file = Descriptor::in_memory();
     base_ =
         static_cast<char*>(mmap(nullptr, span(), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
     const auto view = [&](char* at, int access) {
@@ -47,7 +46,6 @@ class Arena {
         !view(base_ + 2 * page_ + size_, PROT_READ)) {
       throw Error(fmt::format("cannot map guard pages ({})", std::strerror(errno)));
     }
-    close(file);
   }
 
   void unmap() {
@@ -61,24 +59,23 @@ class Arena {
   size_t size_ = 0;
 };
 
-struct Arenas {
-  Arena bytes, offsets, output, seed;
-  Random choices{0};
-};
-
-// A read-only copy that lasts as long as one call.
-class Loan {
+// A read-only copy of an argument, which turns to junk when it ends.
+class GuardedCopy {
  public:
-  Loan(Arena& arena, std::string_view bytes, uint64_t choice, size_t alignment = 1)
+  GuardedCopy(Arena& arena, std::string_view bytes, uint64_t choice, size_t alignment = 1)
       : copy_(arena.place(bytes.size(), choice, alignment)),
         view_(arena.read_only(copy_), bytes.size()),
         junk_(static_cast<int>(choice >> 56)) {
     bytes.copy(copy_, bytes.size());
   }
-  Loan(const Loan&) = delete;
-  ~Loan() { std::memset(copy_, junk_, view_.size()); }
+  GuardedCopy(const GuardedCopy&) = delete;
+  ~GuardedCopy() { std::memset(copy_, junk_, view_.size()); }
 
-  std::string_view operator*() const { return view_; }
+  std::string_view view() const { return view_; }
+  template <class T>
+  const T* as() const {
+    return reinterpret_cast<const T*>(view_.data());
+  }
 
  private:
   char* copy_;
@@ -86,98 +83,67 @@ class Loan {
   int junk_;
 };
 
-class GuardedInstance final : public ForwardingInstance {
+class Guard {
  public:
-  GuardedInstance(std::unique_ptr<Instance> inner, Arenas& arenas)
-      : ForwardingInstance(std::move(inner)), arenas_(arenas) {}
+  void around(Call& call, const std::function<void()>& proceed) {
+    // Placement restarts from the seed, so that a case does not depend on those before it.
+    if (call.operation == Operation::create) choices_ = Random(0, bytes_of(call.seed->bytes()));
+    const std::span<char> output = call.output;
+    const bool saves = call.operation == Operation::save;
+    if (saves || !output.empty()) guard_output(call, saves ? 0 : choices_.next());
 
-  bool insert_one(Key key) override { return inner().insert_one(*lend(key)); }
-  bool contains_one(Key key) override { return inner().contains_one(*lend(key)); }
-  bool remove(Key key) override { return inner().remove(*lend(key)); }
+    std::optional<GuardedCopy> bytes, offsets, seed;
+    if (call.key) call.key = bytes.emplace(bytes_, *call.key, choices_.next()).view();
+    if (call.batch) guard_batch(*call.batch, bytes, offsets);
+    if (call.operation == Operation::load) {
+      call.saved = bytes.emplace(bytes_, call.saved, choices_.next()).view();
+    }
+    if (call.seed != nullptr) {
+      call.seed = seed.emplace(seed_, bytes_of(call.seed->bytes()), choices_.next()).as<Seed>();
+    }
+    proceed();
 
-  size_t insert(Keys keys) override {
-    size_t stored = 0;
-    lend(keys, [&](Keys lent) { stored = inner().insert(lent); });
-    return stored;
-  }
-
-  void locate(Keys keys, Positions& positions) override {
-    lend(keys, [&](Keys lent) { inner().locate(lent, positions); });
-  }
-
-  void contains(Keys keys, uint8_t* answers) override {
-    const uint64_t choice = arenas_.choices.next();
-    char* out = arenas_.output.place(keys.size(), choice);
-    std::memset(out, choice >> 63 == 0 ? 0 : kJunk, keys.size());
-    lend(keys, [&](Keys lent) { inner().contains(lent, reinterpret_cast<uint8_t*>(out)); });
-    std::copy_n(out, keys.size(), answers);
-  }
-
-  size_t save(char* out, size_t room) override {
-    char* buffer = arenas_.output.place(room, 0);
-    std::memset(buffer, kJunk, room);
-    const size_t size = inner().save(buffer, room);
-    require(size <= room || std::all_of(buffer, buffer + room, [](char c) { return c == kJunk; }),
-            "wilt_save wrote part of {} bytes into room for {}", size, room);
-    std::copy_n(buffer, size <= room ? size : 0, out);
-    return size;
+    if (saves && call.result > output.size()) {
+      require(
+          std::all_of(call.output.begin(), call.output.end(), [](char c) { return c == kJunk; }),
+          "saving wrote part of {} bytes into room for {}", call.result, output.size());
+    } else {
+      std::copy_n(call.output.begin(), saves ? call.result : output.size(), output.begin());
+    }
   }
 
  private:
   static constexpr char kJunk = 0x5a;
 
-  Loan lend(Key key) { return {arenas_.bytes, key, arenas_.choices.next()}; }
+  // An answer that the filter leaves unwritten reads as no in half of the calls, and else as yes.
+  void guard_output(Call& call, uint64_t choice) {
+    call.output = {output_.place(call.output.size(), choice), call.output.size()};
+    const bool zeros = call.operation != Operation::save && choice >> 63 == 0;
+    std::fill(call.output.begin(), call.output.end(), zeros ? 0 : kJunk);
+  }
 
   // The first offset is not always 0, as when a caller passes part of a larger batch.
-  template <class Use>
-  void lend(Keys keys, const Use& use) {
-    std::string bytes(arenas_.choices.below(4) == 0 ? arenas_.choices.below(16) : 0, kJunk);
-    std::vector<size_t> offsets{bytes.size()};
-    for (size_t i = 0; i < keys.size(); ++i) offsets.push_back(bytes.append(keys[i]).size());
-    const Loan lent_bytes = lend(bytes);
-    const Loan lent_offsets(
-        arenas_.offsets, {reinterpret_cast<char*>(offsets.data()), offsets.size() * sizeof(size_t)},
-        arenas_.choices.next(), alignof(size_t));
-    use(Keys((*lent_bytes).data(), reinterpret_cast<const size_t*>((*lent_offsets).data()),
-             keys.size()));
+  void guard_batch(Keys& keys, std::optional<GuardedCopy>& bytes,
+                   std::optional<GuardedCopy>& offsets) {
+    constexpr size_t kLongestLead = 16;
+    std::string joined(choices_.one_in(4) ? choices_.below(kLongestLead) : 0, kJunk);
+    std::vector<size_t> ends{joined.size()};
+    for (size_t i = 0; i < keys.size(); ++i) ends.push_back(joined.append(keys[i]).size());
+    bytes.emplace(bytes_, joined, choices_.next());
+    offsets.emplace(offsets_,
+                    Key(reinterpret_cast<char*>(ends.data()), ends.size() * sizeof(size_t)),
+                    choices_.next(), alignof(size_t));
+    keys = Keys(bytes->as<char>(), offsets->as<size_t>(), keys.size());
   }
 
-  Arenas& arenas_;
-};
-
-class GuardedTarget final : public Target {
- public:
-  explicit GuardedTarget(Target& inner) : inner_(inner) {}
-
-  const Traits& traits() const override { return inner_.traits(); }
-
-  // Placement restarts from the seed, so that a case does not depend on those before it.
-  std::unique_ptr<Instance> create(Setting setting, const Seed& seed) override {
-    arenas_.choices = Random(0, bytes_of(seed.bytes()));
-    return adopt(inner_.create(setting, as_seed(lend(seed))));
-  }
-
-  std::unique_ptr<Instance> load(std::string_view bytes, const Seed& seed) override {
-    const Loan lent(arenas_.bytes, bytes, arenas_.choices.next());
-    return adopt(inner_.load(*lent, as_seed(lend(seed))));
-  }
-
- private:
-  Loan lend(const Seed& seed) { return {arenas_.seed, bytes_of(seed), arenas_.choices.next()}; }
-  static const Seed& as_seed(const Loan& loan) {
-    return *reinterpret_cast<const Seed*>((*loan).data());
-  }
-
-  std::unique_ptr<Instance> adopt(std::unique_ptr<Instance> filter) {
-    return filter ? std::make_unique<GuardedInstance>(std::move(filter), arenas_) : nullptr;
-  }
-
-  Target& inner_;
-  Arenas arenas_;
+  Arena bytes_, offsets_, output_, seed_;
+  Random choices_{0};
 };
 
 }  // namespace
 
-std::unique_ptr<Target> guarded(Target& target) { return std::make_unique<GuardedTarget>(target); }
+std::unique_ptr<Target> behind_guard_pages(Target& target) {
+  return intercept(target, std::bind_front(&Guard::around, std::make_shared<Guard>()));
+}
 
 }  // namespace wilt

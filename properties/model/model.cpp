@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
-#include "wilt/base/errors.h"
 #include "wilt/base/text.h"
 #include "wilt/checking/keys/key_set.h"
+#include "wilt/checking/transcript.h"
+#include "wilt/targets/violation.h"
 
 namespace wilt {
 namespace {
@@ -12,39 +13,53 @@ namespace {
 // A full cuckoo filter is slow to refuse, and further refusals show nothing new.
 constexpr int kMostRefusals = 32;
 
-bool inserts(const Step& step) { return step.op <= Step::ask_then_insert; }
-
 class Model {
  public:
-  Model(Target& target, const Script& script, Tally& tally)
+  Model(Target& target, const Script& script, Effects& effects)
       : target_(target),
         traits_(target.traits()),
         script_(script),
-        tally_(tally),
+        effects_(effects),
         filter_(target.create(script.setting, seed_of(script))) {}
 
   void run(const std::vector<Step>& steps) {
     if (!filter_) return;
     // A build-once filter takes all its inserts first.
     for (const Step& step : steps) {
-      if (!traits_.seals || inserts(step) || step.op == Step::locate) apply(step);
+      if (!traits_.built_once() || step.inserts() || step.op == Step::locate) apply(step);
     }
     if (!seal()) return;
     for (const Step& step : steps) {
-      if (traits_.seals && !inserts(step)) apply(step);
+      if (traits_.built_once() && !step.inserts()) apply(step);
     }
     verify();
   }
 
  private:
   void apply(const Step& step) {
-    if (step.op == Step::remove) return remove(step);
-    if (step.op == Step::clear) return clear();
-    if (step.op == Step::reload) return reload();
-    if (step.op == Step::merge) return merge(step);
+    if (!applies(step.op, traits_)) return;
+    switch (step.op) {
+      case Step::insert:
+      case Step::insert_batch:
+      case Step::ask_then_insert:
+        return insert(step);
+      case Step::lookup:
+        return lookup(keys_of(step, traits_.key_size));
+      case Step::locate:
+        return locate(keys_of(step, traits_.key_size));
+      case Step::remove:
+        return remove(step);
+      case Step::clear:
+        return clear();
+      case Step::merge:
+        return merge(step);
+      case Step::reload:
+        return reload();
+    }
+  }
+
+  void insert(const Step& step) {
     const KeyList keys = keys_of(step, traits_.key_size);
-    if (step.op == Step::lookup) return lookup(keys);
-    if (step.op == Step::locate) return locate(keys);
     refusals_ = 0;
     // To another process a single call is only a batch of one, and far slower.
     if (step.op == Step::insert_batch || (step.op == Step::insert && traits_.remote)) {
@@ -52,11 +67,11 @@ class Model {
       for (uint64_t i = 0; i < step.times; ++i) repeats.append(keys);
       return insert_batch(repeats);
     }
-    for (uint64_t i = 0; i < step.times; ++i) insert(keys, step.op == Step::ask_then_insert);
+    for (uint64_t i = 0; i < step.times; ++i) insert_each(keys, step.op == Step::ask_then_insert);
   }
 
-  void insert(Keys keys, bool ask) {
-    ask = ask && !traits_.seals;
+  void insert_each(Keys keys, bool ask) {
+    ask = ask && !traits_.built_once();
     for (size_t i = 0; i < keys.size() && refusals_ < kMostRefusals; ++i) {
       if (ask) filter_->contains_one(keys[i]);
       if (!filter_->insert_one(keys[i])) {
@@ -82,24 +97,28 @@ class Model {
     const size_t index = seen_.add(key);
     copies_.resize(seen_.size());
     copies_[index] += copies;
-    ++tally_.stored;
+    ++effects_.stored;
   }
 
   void refused(Key key) {
     ++refusals_;
+    ++effects_.refused;
     if (traits_.promised(WILT_SLOTS) || !counts_own_keys_) return;
     if (seen_.size() >= script_.setting.capacity) return;
-    throw Violation(fmt::format("refused {} after {} distinct keys, with a capacity of {}{}",
-                                show_key(key), grouped(seen_.size()),
-                                grouped(script_.setting.capacity),
-                                seen_.size() == 0 ? " (wilt_insert returns 0 to accept)" : ""));
+    const bool may_be_inverted = seen_.size() == 0 && traits_.c_names;
+    throw Violation(
+        Symptom::refusal,
+        fmt::format("refused {} after {}, with a capacity of {}{}", show_key(key),
+                    counted(seen_.size(), "distinct key"), grouped(script_.setting.capacity),
+                    may_be_inverted ? " (wilt_insert returns 0 to accept)" : ""));
   }
 
   bool seal() {
     if (filter_->seal()) return true;
     const bool excused = seen_.size() == 0 || seen_.size() > script_.setting.capacity ||
                          traits_.promised(WILT_SLOTS);
-    require(excused, "could not be built from {} distinct keys", grouped(seen_.size()));
+    require(excused, Symptom::refusal, "could not be built from {}",
+            counted(seen_.size(), "distinct key"));
     filter_.reset();
     return false;
   }
@@ -108,29 +127,26 @@ class Model {
     std::vector<uint8_t> answers(keys.size() + 1);
     filter_->contains(keys, answers.data());
     for (size_t i = 0; i < keys.size() && !traits_.remote; ++i) {
-      if (filter_->contains_one(keys[i]) == (answers[i] != 0)) continue;
-      throw Violation(fmt::format("{} gets {} as key {} of a batch of {}, and {} alone",
-                                  show_key(keys[i]), answers[i] != 0 ? "yes" : "no", i + 1,
-                                  keys.size(), answers[i] != 0 ? "no" : "yes"));
+      require_agreement(keys, i, answers[i] != 0, filter_->contains_one(keys[i]));
     }
     verify();
   }
 
   void locate(Keys keys) {
-    if (!traits_.locates) return;
     Positions first, second;
     filter_->locate(keys, first);
     filter_->locate(keys, second);
-    require(first.bits == second.bits, "wilt_locate gave two answers for one key");
+    require(first.bits == second.bits, "{} gave two answers for one key",
+            traits_.function_name(Operation::locate));
   }
 
   void remove(const Step& step) {
-    if (!traits_.removes || seen_.size() == 0) return;
+    if (seen_.size() == 0) return;
     const auto remove_copies = [&](size_t index) {
       for (uint64_t i = 0; i < step.times && copies_[index] > 0; ++i) {
         if (!filter_->remove(seen_.list()[index])) return;
         --copies_[index];
-        ++tally_.removed;
+        ++effects_.removed;
       }
     };
     const KeyList named = keys_of({.keys = step.keys}, traits_.key_size);
@@ -142,9 +158,7 @@ class Model {
     }
   }
 
-  // The contract does not say what may be asked of a build-once filter that was cleared.
   void clear() {
-    if (!traits_.clears || traits_.seals) return;
     verify();
     filter_->clear();
     seen_ = {};
@@ -152,22 +166,20 @@ class Model {
   }
 
   void reload() {
-    if (!traits_.saves) return;
     std::string bytes = filter_->saved();
-    if (std::string cramped = bytes; !bytes.empty())
-      filter_->save(cramped.data(), bytes.size() - 1);
+    // With one byte too little room, it must write nothing.
+    if (std::string room = bytes; !room.empty()) filter_->save(room.data(), room.size() - 1);
     verify();
-    if (!traits_.loads) return;
+    if (!traits_.has(Operation::load)) return;
     filter_ = target_.load(bytes, seed_of(script_));
-    require(filter_ != nullptr, "refused to load the {} bytes that it saved",
+    require(filter_ != nullptr, Symptom::refusal, "refused to load the {} bytes that it saved",
             grouped(bytes.size()));
     counts_own_keys_ = false;
   }
 
   void merge(const Step& step) {
-    if (!traits_.merges) return;
     const Script script = other_of(script_, step);
-    Model other(target_, script, tally_);
+    Model other(target_, script, effects_);
     other.run({{Step::insert_batch, step.keys, step.count, step.choice}});
     if (!other.filter_) return;
 
@@ -176,12 +188,13 @@ class Model {
     if (filter_->merge(*other.filter_)) {
       for (size_t i = 0; i < theirs.size(); ++i) record(theirs[i], other.copies_[i]);
       counts_own_keys_ = false;
-      ++tally_.merges;
+      ++effects_.merges;
     } else {
       const std::vector<uint8_t> after = filter_->answers(theirs);
       for (size_t i = 0; i < theirs.size(); ++i) {
         if ((before[i] != 0) == (after[i] != 0)) continue;
-        throw Violation("a refused merge changed the answer for " + show_key(theirs[i]));
+        throw Violation(Symptom::bad_result,
+                        "a refused merge changed the answer for " + show_key(theirs[i]));
       }
     }
     other.verify();
@@ -189,24 +202,32 @@ class Model {
 
   void verify() {
     const Keys keys = seen_.list();
-    const bool as_batch = traits_.batch_lookups || traits_.remote;
+    const bool as_batch = traits_.has(Operation::contains_batch) || traits_.remote;
     const std::vector<uint8_t> answers = as_batch ? filter_->answers(keys) : std::vector<uint8_t>();
     for (size_t i = 0; i < keys.size(); ++i) {
       if (copies_[i] == 0) continue;
-      require_held(
-          (!as_batch || answers[i] != 0) && (traits_.remote || filter_->contains_one(keys[i])),
-          keys[i]);
+      const bool answer = traits_.remote ? answers[i] != 0 : filter_->contains_one(keys[i]);
+      if (as_batch) require_agreement(keys, i, answers[i] != 0, answer);
+      require_held(answer, keys[i]);
     }
   }
 
+  static void require_agreement(Keys batch, size_t index, bool in_batch, bool alone) {
+    if (in_batch == alone) return;
+    throw Violation(
+        Symptom::wrong_answer,
+        fmt::format("{} gets {} as key {} of a batch of {}, and {} alone", show_key(batch[index]),
+                    in_batch ? "yes" : "no", index + 1, batch.size(), alone ? "yes" : "no"));
+  }
+
   static void require_held(bool answer, Key key) {
-    if (!answer) throw Violation("lost the key " + show_key(key));
+    if (!answer) throw Violation(Symptom::lost_key, "lost the key " + show_key(key));
   }
 
   Target& target_;
   const Traits& traits_;
   const Script& script_;
-  Tally& tally_;
+  Effects& effects_;
   std::unique_ptr<Instance> filter_;
   KeySet seen_;                   // every key stored since the last clear
   std::vector<uint64_t> copies_;  // how often each is stored now
@@ -216,10 +237,15 @@ class Model {
 
 }  // namespace
 
-Tally run_script(Target& target, const Script& script) {
-  Tally tally;
-  Model(target, script, tally).run(script.steps);
-  return tally;
+void run_script(Target& target, const Script& script, Effects& effects) {
+  Model(target, script, effects).run(script.steps);
+}
+
+std::string describe(const Script& script, const Traits& traits) {
+  Transcript transcript(traits);
+  Effects effects;
+  run_script(transcript.target(), script, effects);
+  return transcript.text();
 }
 
 void use_damaged(Target& target, Instance& filter) {
@@ -227,16 +253,16 @@ void use_damaged(Target& target, Instance& filter) {
   const KeyList keys = keys_of({.count = 16}, traits.key_size);
   filter.answers(keys);
   filter.contains_one(keys[0]);
-  if (!traits.seals) {
+  if (!traits.built_once()) {
     filter.insert(keys.view().slice(1));
-    if (filter.insert_one(keys[0]) && traits.removes) filter.remove(keys[0]);
+    if (filter.insert_one(keys[0]) && traits.has(Operation::remove)) filter.remove(keys[0]);
     filter.answers(keys);
   }
-  if (traits.saves) {
+  if (traits.has(Operation::save)) {
     constexpr size_t kMostSaved = size_t{1} << 26;
     if (char none = 0; filter.save(&none, 0) <= kMostSaved) filter.saved();
   }
-  if (traits.clears) filter.clear();
+  if (traits.has(Operation::clear)) filter.clear();
 }
 
 }  // namespace wilt

@@ -6,21 +6,15 @@
 namespace wilt {
 
 // How much of a script took effect, so that a check can tell a pass from a vacuous one.
-struct Tally {
-  uint64_t stored = 0, removed = 0, merges = 0;
-
-  void operator+=(const Tally& other) {
-    stored += other.stored;
-    removed += other.removed;
-    merges += other.merges;
-  }
+struct Effects {
+  uint64_t stored = 0, refused = 0, removed = 0, merges = 0;
 };
 
 // Throws Violation at the first breach of the contract. A refused setting is none.
-Tally run_script(Target& target, const Script& script);
+void run_script(Target& target, const Script& script, Effects& effects);
 
-// The sizes and counts in saved bytes are taken to lie this near the start.
-inline constexpr size_t kHeaderBytes = 72;
+// The calls that the script makes, if the filter accepts them all.
+std::string describe(const Script& script, const Traits& traits);
 
 // Exercises a filter that was loaded from damaged bytes. It may answer anything, but must return.
 void use_damaged(Target& target, Instance& filter);

@@ -3,65 +3,45 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/format.h>
-
 #include "wilt/base/random.h"
-#include "wilt/base/text.h"
+#include "wilt/checking/keys/key_set.h"
+#include "wilt/checking/sample_filter.h"
 
 namespace wilt {
 namespace {
 
 // Vector code tends to have one path for keys of one length, and another for mixed lengths.
 size_t random_length(uint64_t choice, Random& random) {
-  if (choice % 3 == 0) return 8;
-  return choice % 3 == 1 ? random.between(3, 40) : 4 + choice / 3 % 70;
+  if (choice % 3 == 0) return kUsualKeySize;
+  const bool mixed = choice % 3 == 1;
+  return mixed ? random.between(3, 40) : 4 + choice / 3 % 70;
 }
 
-std::string describe_keys(const Step& step) {
-  constexpr size_t kShown = 6;
-  std::vector<std::string> parts;
-  for (size_t i = 0; i < std::min(step.keys.size(), kShown); ++i) {
-    parts.push_back(show_key(step.keys[i]));
+std::vector<std::string> make_edge_keys() {
+  std::vector<std::string> keys = {"", " ", "\n", "0", "\xc3\x28", "\xef\xbb\xbf", "%s%n", "null"};
+  for (const size_t size : {1, 2, 4, 8, 16, 32}) {
+    for (const char fill : {'\x00', '\xff', '\x80'}) keys.emplace_back(size, fill);
+    // The least and greatest signed integers, and 1, in both byte orders.
+    for (const auto& [end, fill] :
+         {std::pair{'\x80', '\x00'}, {'\x7f', '\xff'}, {'\x01', '\x00'}}) {
+      keys.push_back(end + std::string(size - 1, fill));
+      keys.push_back(std::string(size - 1, fill) + end);
+    }
   }
-  if (step.keys.size() > kShown) parts.push_back(fmt::format("{} more", step.keys.size() - kShown));
-  if (step.count > 0 || parts.empty()) {
-    parts.push_back(fmt::format("{} {} key{}", grouped(step.count),
-                                step.op == Step::remove ? "stored" : "random",
-                                step.count == 1 ? "" : "s"));
-  }
-  return fmt::format("{}", fmt::join(parts, ", "));
+  return keys;
 }
 
-std::string describe(const Script& script, const Step& step) {
-  const std::string keys = describe_keys(step);
-  const std::string times = step.times == 1 ? "" : fmt::format(", {} times", grouped(step.times));
-  switch (step.op) {
-    case Step::insert:
-      return "insert " + keys + times;
-    case Step::insert_batch:
-      return "insert as a batch " + keys + times;
-    case Step::ask_then_insert:
-      return "look up and then insert " + keys + times;
-    case Step::lookup:
-      return "look up " + keys;
-    case Step::locate:
-      return "locate " + keys;
-    case Step::remove:
-      return "remove " + keys + times;
-    case Step::clear:
-      return "clear";
-    case Step::reload:
-      return "save and load";
-    case Step::merge:
-      break;
-  }
-  const Script other = other_of(script, step);
-  return fmt::format("merge from a filter for {}, with {} seed, that holds {}",
-                     describe(other.setting), other.seed == script.seed ? "the same" : "another",
-                     keys);
+bool is_edge_key(Key key) {
+  static const std::set<Key> edges(edge_keys().begin(), edge_keys().end());
+  return edges.contains(key);
 }
 
 }  // namespace
+
+// The contract does not say what may be asked of a build-once filter that was cleared.
+bool applies(Step::Op op, const Traits& traits) {
+  return traits.has(kStepKinds[op].needs) && !(op == Step::clear && traits.built_once());
+}
 
 KeyList keys_of(const Step& step, size_t key_size) {
   KeyList keys;
@@ -76,7 +56,7 @@ KeyList keys_of(const Step& step, size_t key_size) {
   return keys;
 }
 
-Seed seed_of(const Script& script) { return Random(script.seed).seed(); }
+Seed seed_of(const Script& script) { return draw_seed(Random(script.seed)); }
 
 Script other_of(const Script& script, const Step& merge) {
   Script other{script.setting, script.seed};
@@ -109,11 +89,42 @@ Script other_of(const Script& script, const Step& merge) {
   return other;
 }
 
-std::string describe(const Script& script) {
-  std::string text = fmt::format("create({}, {}, {})", script.setting.capacity, script.setting.rate,
-                                 to_hex(bytes_of(seed_of(script))));
-  for (const Step& step : script.steps) text += '\n' + describe(script, step);
-  return text;
+const std::vector<std::string>& edge_keys() {
+  static const std::vector<std::string> keys = make_edge_keys();
+  return keys;
+}
+
+Conditions conditions_of(const Script& script, const Traits& traits) {
+  Conditions conditions = conditions_of(script.setting, Symptom::lost_key);
+  const bool slots = traits.promised(WILT_SLOTS);
+  const double room = script.setting.capacity * (slots ? kLeastLoad : 1);
+  KeySet distinct;
+  uint64_t copies = 0;
+  for (const Step& step : script.steps) {
+    if (!applies(step.op, traits)) continue;
+    const std::optional<Condition> condition = kStepKinds[step.op].condition;
+    const bool is_mere_loop = step.op == Step::insert_batch && !traits.has(Operation::insert_batch);
+    if (condition && !is_mere_loop) conditions.insert(*condition);
+    if (step.op == Step::clear) {
+      distinct = {};
+      copies = 0;
+    }
+    if (step.op == Step::clear || step.op == Step::reload || step.op == Step::remove) continue;
+
+    const KeyList keys = keys_of(step, traits.key_size);
+    const bool stores = step.inserts() || step.op == Step::merge;
+    for (size_t i = 0; i < keys.size(); ++i) {
+      if (is_edge_key(keys[i])) conditions.insert(Condition::special_key);
+      if (traits.key_size == 0 && keys[i].size() != kUsualKeySize) {
+        conditions.insert(Condition::key_length);
+      }
+      if (stores) distinct.insert(keys[i]);
+    }
+    if (stores) copies += keys.size() * (step.inserts() ? step.times : 1);
+    if (copies > distinct.size()) conditions.insert(Condition::repeats);
+    if ((slots ? copies : distinct.size()) > room) conditions.insert(Condition::overfill);
+  }
+  return conditions;
 }
 
 }  // namespace wilt

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "wilt/base/errors.h"
+#include "wilt/base/error.h"
 #include "wilt/core/filter.h"
 #include "wilt/core/hashes/list.h"
 #include "wilt/core/sealed.h"
@@ -152,12 +152,19 @@ class CoreTarget final : public Target {
   CoreTarget(const Options& options, std::optional<double> bits_per_key)
       : options_(options), bits_per_key_(bits_per_key) {
     traits_.promises = WILT_KEYED | WILT_CONCURRENT_LOOKUPS;
-    traits_.batch_inserts = traits_.batch_lookups = traits_.reentrant = true;
-    traits_.saves = traits_.loads = true;
-    traits_.locates = bit_model_of(options.design).has_value();
-    traits_.crafts = traits_.locates && preimage(Hash::name, Seed::known({}), 0, 0).has_value();
-    traits_.seals = is_built_once(options.design);
-    traits_.clears = traits_.merges = !traits_.seals;
+    traits_.reentrant = true;
+    for (const Operation operation :
+         {Operation::insert_batch, Operation::contains_batch, Operation::save, Operation::load}) {
+      traits_.set(operation);
+    }
+    const bool locates = bit_model_of(options.design).has_value();
+    traits_.set(Operation::locate, locates);
+    traits_.set(Operation::craft,
+                locates && preimage(Hash::name, Seed::known({}), 0, 0).has_value());
+    traits_.set(Operation::rate, bits_per_key.has_value());
+    traits_.set(Operation::seal, is_built_once(options.design));
+    traits_.set(Operation::clear, !traits_.built_once());
+    traits_.set(Operation::merge, !traits_.built_once());
   }
 
   const Traits& traits() const override { return traits_; }
@@ -179,7 +186,7 @@ class CoreTarget final : public Target {
 
   std::unique_ptr<Instance> load(std::string_view bytes, const Seed& seed) override {
     try {
-      if (!traits_.seals)
+      if (!traits_.built_once())
         return std::make_unique<OpenInstance<Hash>>(Filter<Hash>::load(bytes, seed));
       return std::make_unique<SealingInstance<Hash>>(SealedFilter<Hash>::load(bytes, seed));
     } catch (const LoadError&) {
@@ -189,7 +196,7 @@ class CoreTarget final : public Target {
 
  private:
   std::unique_ptr<CoreInstance<Hash>> make(const Shape& shape, const Seed& seed) const {
-    if (traits_.seals) return std::make_unique<SealingInstance<Hash>>(shape, seed);
+    if (traits_.built_once()) return std::make_unique<SealingInstance<Hash>>(shape, seed);
     return std::make_unique<OpenInstance<Hash>>(Filter<Hash>(shape, seed));
   }
 

@@ -5,7 +5,7 @@
 
 #include <dlfcn.h>
 
-#include "wilt/base/errors.h"
+#include "wilt/base/error.h"
 #include "wilt/base/files.h"
 #include "wilt/base/text.h"
 #include "wilt/targets/pipe/pipe_target.h"

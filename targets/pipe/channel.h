@@ -5,13 +5,9 @@
 #include <cstdint>
 #include <string>
 
-#include "wilt/base/errors.h"
+#include "wilt/targets/violation.h"
 
 namespace wilt {
-
-struct Stall : Violation {
-  using Violation::Violation;
-};
 
 class Channel {
  public:
@@ -22,8 +18,8 @@ class Channel {
   // instead ("exited with status 1"). More `keys` to work on earn it more time.
   virtual void exchange(std::string& output, std::string& input, uint64_t keys) = 0;
 
-  // Stops the server, and returns its standard error as one short line.
-  virtual std::string last_words() { return ""; }
+  // Stops the server, and returns the start and the end of its standard error.
+  virtual std::string stop() { return ""; }
 };
 
 }  // namespace wilt

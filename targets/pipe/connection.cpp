@@ -2,8 +2,10 @@
 
 #include <bit>
 
+#include "wilt/base/error.h"
 #include "wilt/base/text.h"
 #include "wilt/core/keys.h"
+#include "wilt/targets/violation.h"
 
 namespace wilt {
 namespace {
@@ -11,23 +13,26 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "numbers are sent as they lie in memory");
 
 constexpr size_t kReplyHeader = 1 + sizeof(uint32_t);
+constexpr size_t kLongestGreeting = 256;
+constexpr size_t kQuotedBytes = 60;  // of a stray print
 
 }  // namespace
 
-std::string_view Connection::greeting() { return receive(0, 0, 256); }
+std::string_view Connection::greeting() { return receive(0, 0, kLongestGreeting); }
 
-void Connection::tell(const Request& request) {
-  output_ += request.operation.letter;
+void Connection::tell(const PipeRequest& request) {
+  output_ += row_of(request.operation).letter;
   output_ += bytes_of(request.filter);
   output_ += bytes_of(static_cast<uint32_t>(request.body.size()));
   output_ += request.body;
   ++requests_;
 }
 
-std::string_view Connection::ask(const Request& request, size_t least_size, size_t most_size) {
-  if (!fault_.empty()) throw Violation(fault_);
-  skip_unless(request.body.size() <= kLongestBody, "the pipe carries at most 4 GiB in one request");
-  stage_ = request.operation.name;
+std::string_view Connection::ask(const PipeRequest& request, size_t least_size, size_t most_size) {
+  if (fault_) throw Violation(*fault_);
+  if (request.body.size() > kLongestBody)
+    throw Error("the pipe carries at most 4 GiB in one request");
+  stage_ = row_of(request.operation).name;
   tell(request);
   return receive(request.keys, least_size, most_size);
 }
@@ -36,7 +41,8 @@ std::string_view Connection::receive(uint64_t keys, size_t least_size, size_t mo
   input_.erase(0, used_);
   await(1, keys);
   if (input_[0] != kReplyMark) {
-    reject(fmt::format("printed \"{}\" on standard output", printable(input_.substr(0, 60))));
+    reject(fmt::format("printed \"{}\" on standard output",
+                       printable(input_.substr(0, kQuotedBytes))));
   }
   await(kReplyHeader, keys);
   const size_t size = number_at<uint32_t>(std::string_view(input_).substr(1));
@@ -53,15 +59,18 @@ std::string_view Connection::receive(uint64_t keys, size_t least_size, size_t mo
 void Connection::await(size_t size, uint64_t keys) try {
   while (input_.size() < size) channel_->exchange(output_, input_, keys);
 } catch (const Violation& fault) {
-  stalled_ = dynamic_cast<const Stall*>(&fault) != nullptr;
-  reject(fault.what());
+  end_with(fault);
 }
 
 void Connection::reject(const std::string& what_it_did) {
-  fault_ = fmt::format("at {}, the server {}", stage_, what_it_did);
-  const std::string errors = channel_->last_words();
-  if (!errors.empty()) fault_ += "; its standard error: " + errors;
-  throw Violation(fault_);
+  end_with({Symptom::bad_result, what_it_did});
+}
+
+void Connection::end_with(const Violation& fault) {
+  std::string message = fmt::format("at {}, the server {}", stage_, fault.what());
+  const std::string errors = channel_->stop();
+  if (!errors.empty()) message += "\nits standard error:\n" + errors;
+  throw Violation(fault_.emplace(fault.symptom, message, fault.ending));
 }
 
 }  // namespace wilt

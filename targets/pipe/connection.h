@@ -6,16 +6,12 @@
 #include <string>
 
 #include "wilt/core/detail/words.h"
+#include "wilt/targets/operations.h"
 #include "wilt/targets/pipe/channel.h"
 
 namespace wilt {
 
-struct Operation {
-  char letter;
-  const char* name;
-};
-
-struct Request {
+struct PipeRequest {
   Operation operation;
   uint32_t filter;
   std::string_view body;
@@ -41,20 +37,20 @@ class Connection {
 
   // Each returns the body of a reply, which lasts until the next call.
   std::string_view greeting();
-  std::string_view ask(const Request& request, size_t least_size, size_t most_size);
+  std::string_view ask(const PipeRequest& request, size_t least_size, size_t most_size);
 
   // For a request without a reply. It travels with the next one.
-  void tell(const Request& request);
+  void tell(const PipeRequest& request);
 
   // Blames the server for the last reply.
   [[noreturn]] void reject(const std::string& what_it_did);
 
   uint64_t requests() const { return requests_; }
 
-  // After a crash a fresh server lets the case be shrunk. After a stall that would take too long.
-  bool wants_restart() const { return !fault_.empty() && !stalled_; }
+  bool has_ended() const { return fault_.has_value(); }
 
  private:
+  [[noreturn]] void end_with(const Violation& fault);
   std::string_view receive(uint64_t keys, size_t least_size, size_t most_size);
   void await(size_t size, uint64_t keys);
 
@@ -62,9 +58,8 @@ class Connection {
   std::string output_, input_;
   size_t used_ = 0;  // of the input
   uint64_t requests_ = 0;
-  const char* stage_ = "the greeting";
-  std::string fault_;
-  bool stalled_ = false;
+  std::string_view stage_ = "the greeting";
+  std::optional<Violation> fault_;
 };
 
 }  // namespace wilt

@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <map>
 
-#include "wilt/targets/pipe/pipe_instance.h"
+#include "wilt/targets/pipe/connection.h"
 
 namespace wilt {
 namespace {
@@ -17,21 +17,21 @@ class Server {
     std::unique_ptr<Instance>& filter = filters_[number];
     const auto seed = [body] { return Seed::known(number_at<Seed::Bytes>(body)); };
     switch (letter) {
-      case kCreate.letter:
+      case row_of(Operation::create).letter:
         filter = target_.create(number_at<Setting>(body.substr(sizeof(Seed))), seed());
         return std::string(1, filter != nullptr);
-      case kLoad.letter:
+      case row_of(Operation::load).letter:
         filter = target_.load(body.substr(sizeof(Seed)), seed());
         return std::string(1, filter != nullptr);
-      case kInsert.letter:
+      case row_of(Operation::insert).letter:
         return std::string(bytes_of(static_cast<uint32_t>(filter->insert(keys_in(body)))));
-      case kContains.letter: {
+      case row_of(Operation::contains).letter: {
         const std::vector<uint8_t> answers = filter->answers(keys_in(body));
         return std::string(answers.begin(), answers.end());
       }
-      case kSave.letter:
+      case row_of(Operation::save).letter:
         return filter->saved();
-      case kLocate.letter:
+      case row_of(Operation::locate).letter:
         return locate(*filter, keys_in(body));
       default:
         filters_.erase(number);
@@ -82,9 +82,9 @@ void serve(Target& target) {
   const Traits& traits = target.traits();
   std::string greeting(kVersion);
   greeting.append(bytes_of(traits.promises)).append(bytes_of<uint32_t>(traits.key_size));
-  if (traits.saves) greeting += kSave.letter;
-  if (traits.loads) greeting += kLoad.letter;
-  if (traits.locates) greeting += kLocate.letter;
+  for (const Operation served : {Operation::save, Operation::load, Operation::locate}) {
+    if (traits.has(served)) greeting += row_of(served).letter;
+  }
   reply(greeting);
 
   Server server(target);

@@ -1,150 +1,120 @@
 #include "wilt/targets/pipe/server_process.h"
 
 #include <algorithm>
-#include <cmath>
 #include <cstdlib>
 #include <cstring>
 
 #include <fcntl.h>
-#include <poll.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include "wilt/base/clock.h"
+#include "wilt/base/error.h"
+#include "wilt/base/process/child.h"
+#include "wilt/base/process/machine.h"
+#include "wilt/base/process/own_time.h"
 #include "wilt/base/text.h"
-#include "wilt/targets/pipe/keeper.h"
+#include "wilt/targets/violation.h"
 
 namespace wilt {
 namespace {
 
-constexpr size_t kChunk = 1 << 16;
-constexpr size_t kKeptErrorBytes = 300;  // at each end: Java names the cause first, Python last
+constexpr int kRequestPipeBytes = 1 << 18;  // holds a whole batch of 8-byte keys
+constexpr size_t kKeptErrorBytes = 300;     // at each end: Java names the cause first, Python last
 constexpr double kSecondsToExit = 0.5;
+constexpr int kShellSignalBase = 128;  // a shell exits with this plus its command's signal
 
-Error cannot_start() {
-  return Error(fmt::format("cannot start the server ({}): raise the limits on processes and files",
-                           std::strerror(errno)));
-}
-
-struct Pipe {
-  Pipe() {
-    if (pipe2(ends, O_CLOEXEC) != 0) throw cannot_start();
-  }
-  Pipe(const Pipe&) = delete;
-  ~Pipe() {
-    shut(reader);
-    shut(writer);
-  }
-  static void shut(int& end) {
-    if (end >= 0) close(end);
-    end = -1;
-  }
-
-  int ends[2] = {};
-  int &reader = ends[0], &writer = ends[1];
-};
-
-// Returns false once the deadline has passed.
-bool wait_for(std::span<pollfd> files, double deadline) {
-  const double left = deadline - seconds_now();
-  if (left > 0) poll(files.data(), files.size(), std::ceil(1000 * std::min(left, 60.0)));
-  return left > 0;
-}
-
-// Returns false at the end of the file.
-bool read_more(int file, std::string& text) {
-  char chunk[kChunk];
-  const ssize_t size = read(file, chunk, sizeof chunk);
-  if (size > 0) text.append(chunk, size);
-  return size > 0;
-}
-
-double timeout_seconds() {
-  const char* text = std::getenv("WILT_PIPE_TIMEOUT");
-  const double seconds = text == nullptr ? kPipeTimeoutSeconds : std::atof(text);
+double seconds_from(const char* variable, double otherwise) {
+  const char* text = std::getenv(variable);
+  const double seconds = text == nullptr ? otherwise : std::atof(text);
   if (seconds > 0) return seconds;
-  throw Error("WILT_PIPE_TIMEOUT is not a positive number: give it in seconds, or unset it");
+  throw Error(
+      fmt::format("{} is not a positive number: give it in seconds, or unset it", variable));
+}
+
+Violation death(Ending ending) {
+  if (ending.status > kShellSignalBase) ending = {.signal = ending.status - kShellSignalBase};
+  return {ending == kOutOfMemory ? Symptom::memory : Symptom::crash, describe(ending), ending};
 }
 
 class ServerProcess final : public Channel {
  public:
-  explicit ServerProcess(const std::string& command) {
-    keeper_ =
-        start_kept(command, {requests_.reader, replies_.writer, errors_.writer, lifeline_.reader});
-    if (keeper_ < 0) throw cannot_start();
+  explicit ServerProcess(const std::string& command)
+      : child_({.words = {"/bin/sh", "-c", command},
+                .input = requests_.reader,
+                .output = replies_.writer,
+                .log_bytes = kKeptErrorBytes}) {
     // The reading end of the requests stays open here too, so that no write raises SIGPIPE.
-    Pipe::shut(replies_.writer);
-    Pipe::shut(errors_.writer);
+    replies_.writer = {};
     fcntl(requests_.writer, F_SETFL, O_NONBLOCK);
-    fcntl(requests_.writer, F_SETPIPE_SZ, 4 * kChunk);
+    fcntl(requests_.writer, F_SETPIPE_SZ, kRequestPipeBytes);
   }
-  ~ServerProcess() override { stop(); }
+  ~ServerProcess() override { end(); }
 
   void exchange(std::string& output, std::string& input, uint64_t keys) override {
-    const double patience = timeout_ * (1 + keys / 1e5);
-    for (const double deadline = seconds_now() + patience;;) {
-      if (!output.empty()) {
-        output.erase(0,
-                     std::max<ssize_t>(0, write(requests_.writer, output.data(), output.size())));
-      }
-      pollfd files[] = {{replies_.reader, POLLIN},
-                        {errors_.reader, POLLIN},
-                        {output.empty() ? -1 : requests_.writer, POLLOUT}};
-      if (!wait_for(files, deadline)) {
-        throw Stall(fmt::format(
-            "stalled for {:.3g} s (it must flush each reply; WILT_PIPE_TIMEOUT allows more)",
-            patience));
-      }
-      if (files[1].revents != 0) read_errors();
-      if (files[0].revents == 0) continue;
-      if (read_more(replies_.reader, input)) return;
-      const int status = stop();
-      if (status > 128) throw Violation(fmt::format("died ({})", strsignal(status - 128)));
-      throw Violation(fmt::format("exited with status {}", status));
+    const double patience = patience_.seconds + patience_.per_key * keys;
+    OwnTime own_time;
+    double spent = 0, next_look = seconds_now() + OwnTime::kTick;
+    while (!transfer(output, input)) {
+      if (seconds_now() < next_look) continue;
+      next_look = seconds_now() + OwnTime::kTick;
+      const Usage usage = child_.usage();
+      spent += own_time.tick(usage);
+      if (usage.resident_bytes > most_memory_) throw death(kOutOfMemory);
+      require(spent <= patience, Symptom::hang, "{} for {:.3g} s ({}{} allows more)",
+              usage.asleep ? "stalled" : "ran without replying", patience,
+              usage.asleep ? "it must flush each reply; " : "", kPipeSecondsVariable);
     }
   }
 
-  std::string last_words() override {
-    stop();
-    std::string line;
-    for (const char c : error_text_) {
-      const bool space = c == ' ' || c == '\t' || c == '\n' || c == '\r';
-      if (!space || !(line.empty() || line.back() == ' ')) line += space ? ' ' : c;
-    }
-    if (line.ends_with(' ')) line.pop_back();
-    return printable(line);
+  std::string stop() override {
+    end();
+    return child_.log().substr(0, child_.log().find_last_not_of(" \t\r\n") + 1);
   }
 
  private:
-  void read_errors() {
-    if (!read_more(errors_.reader, error_text_)) Pipe::shut(errors_.reader);
-    if (error_text_.size() <= 2 * kKeptErrorBytes) return;
-    error_text_.replace(kKeptErrorBytes, error_text_.size() - 2 * kKeptErrorBytes, " ... ");
+  // Writes and reads for one tick at most. Returns whether there is more input.
+  bool transfer(std::string& output, std::string& input) {
+    if (!output.empty()) {
+      output.erase(0, std::max<ssize_t>(0, write(requests_.writer, output.data(), output.size())));
+    }
+    pollfd files[] = {{replies_.reader, POLLIN},
+                      {output.empty() ? -1 : int{requests_.writer}, POLLOUT}};
+    child_.wait(OwnTime::kTick, files);
+    if (files[0].revents == 0) return false;
+    if (read_some(replies_.reader, input) > 0) return true;
+    // The server has closed its output, and is nearly always about to end.
+    requests_.writer = {};
+    const std::optional<Ending> ending = await_ending(patience_.seconds);
+    throw ending ? death(*ending) : Violation(Symptom::bad_result, "closed its standard output");
   }
 
-  // The end of its input asks the server to exit, and the end of its errors shows that it has.
-  int stop() {
-    if (lifeline_.writer < 0) return 0;
-    Pipe::shut(requests_.writer);
-    for (const double deadline = seconds_now() + kSecondsToExit; errors_.reader >= 0;) {
-      pollfd file = {errors_.reader, POLLIN};
-      if (!wait_for({&file, 1}, deadline)) break;
-      if (file.revents != 0) read_errors();
-    }
-    Pipe::shut(lifeline_.writer);
-    int status = 0;
-    while (waitpid(keeper_, &status, 0) < 0 && errno == EINTR) {
-    }
-    return WEXITSTATUS(status);
+  std::optional<Ending> await_ending(double seconds) {
+    const double deadline = seconds_now() + seconds;
+    while (!child_.ending() && seconds_now() < deadline) child_.wait(OwnTime::kTick);
+    return child_.ending();
   }
 
-  double timeout_ = timeout_seconds();
-  Pipe requests_, replies_, errors_, lifeline_;
-  pid_t keeper_;
-  std::string error_text_;
+  // The end of its input asks the server to exit.
+  void end() {
+    if (requests_.writer.is_open()) {
+      requests_.writer = {};
+      await_ending(kSecondsToExit);
+    }
+    child_.stop();
+  }
+
+  const PipePatience patience_ = pipe_patience();
+  const uint64_t most_memory_ = read_machine().memory / 2;
+  Pipe requests_, replies_;
+  Child child_;
 };
 
 }  // namespace
+
+PipePatience pipe_patience() {
+  const PipePatience usual;
+  return {seconds_from(kPipeSecondsVariable, usual.seconds),
+          seconds_from(kPipeSecondsPerKeyVariable, usual.per_key)};
+}
 
 std::unique_ptr<Channel> start_server(const std::string& command) {
   return std::make_unique<ServerProcess>(command);

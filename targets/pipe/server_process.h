@@ -8,9 +8,16 @@
 
 namespace wilt {
 
-// The server has stalled once it is silent for this long, and as long again for each 100,000 keys
-// in hand. The environment variable WILT_PIPE_TIMEOUT replaces the figure.
-inline constexpr double kPipeTimeoutSeconds = 15;
+// A server hangs once it has spent this much of its own time on a request, and this much more for
+// each key in hand.
+struct PipePatience {
+  double seconds = 15, per_key = 150e-6;
+};
+inline constexpr const char* kPipeSecondsVariable = "WILT_PIPE_TIMEOUT";
+inline constexpr const char* kPipeSecondsPerKeyVariable = "WILT_PIPE_TIMEOUT_PER_KEY";
+
+// With the figures of those environment variables, where they are set.
+PipePatience pipe_patience();
 
 // Runs `command` with the shell. Nothing that it starts outlives the channel, or this process.
 std::unique_ptr<Channel> start_server(const std::string& command);

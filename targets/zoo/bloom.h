@@ -6,9 +6,9 @@
 #include <cstring>
 #include <stdexcept>
 
-#include "wilt/base/random.h"
 #include "wilt/core/hashes/siphash.h"
 #include "wilt/targets/adapter.h"
+#include "wilt/targets/target.h"
 
 namespace wilt::specimens {
 

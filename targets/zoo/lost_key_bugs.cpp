@@ -1,6 +1,6 @@
 // Planted bugs that lose keys.
 #include "wilt/targets/zoo/lists.h"
-#include "wilt/targets/zoo/others.h"
+#include "wilt/targets/zoo/other_families.h"
 
 namespace wilt::specimens {
 namespace {

@@ -1,6 +1,6 @@
 // Planted bugs in sizing and indexing, which break the rate.
 #include "wilt/targets/zoo/lists.h"
-#include "wilt/targets/zoo/others.h"
+#include "wilt/targets/zoo/other_families.h"
 
 namespace wilt::specimens {
 namespace {

@@ -2,7 +2,7 @@
 #include <atomic>
 
 #include "wilt/targets/zoo/lists.h"
-#include "wilt/targets/zoo/others.h"
+#include "wilt/targets/zoo/other_families.h"
 
 namespace wilt::specimens {
 namespace {

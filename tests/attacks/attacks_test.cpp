@@ -20,7 +20,7 @@ constexpr Setting kSetting{10'000, 0.01};
 
 Damage attack(const std::string& name, Target& target, const Goal& goal = {kSetting}) {
   Random random(7, name);
-  return measure_attack(attack_named(name), target, goal, random.seed(), random);
+  return measure_attack(attack_named(name), target, goal, draw_seed(random), random);
 }
 
 Goal quick(uint64_t capacity = kSetting.capacity) {
@@ -94,7 +94,7 @@ TEST(Layout, SavedBytesGiveTheBitsThatLocateGives) {
     SCOPED_TRACE(quirks.width);
     const std::unique_ptr<Target> target = stranger(quirks);
     Random random(2);
-    const Seed seed = random.seed();
+    const Seed seed = draw_seed(random);
     const auto locator = find_locator(*target, kSetting, seed, random);
     expect_layout(quirks, locator->layout);
     if (quirks.width == 0 || quirks.width % 64 == 0) continue;  // else the order may stay unknown
@@ -129,10 +129,10 @@ TEST(Inverses, GiveDistinctKeysWithTheHashThatWasAskedFor) {
   Random random(1);
   int inverted = 0;
   for_each_hash([&]<class Hash>(std::type_identity<Hash>) {
-    if (!preimage(Hash::name, random.seed(), 0, 0)) return;
+    if (!preimage(Hash::name, draw_seed(random), 0, 0)) return;
     ++inverted;
     for (uint64_t nonce = 0; nonce < 1000; ++nonce) {
-      const Seed seed = random.seed();
+      const Seed seed = draw_seed(random);
       const uint64_t hash = random.next();
       const std::string key = preimage(Hash::name, seed, hash, nonce).value();
       ASSERT_EQ(Hash(seed)(key), hash) << Hash::name;
@@ -147,7 +147,7 @@ TEST(Flood, SaturatesAKnownBlockWithinAThirdOfTheLeast) {
     const Damage damage = attack("flood", *open_target("blocked", sizing));
     EXPECT_LE(damage.plan.inserted.size(), 1.3 * *damage.plan.least_keys);
     EXPECT_EQ(damage.figures.chosen_fills.at(*damage.plan.block), 512U);
-    EXPECT_EQ(rate_of(damage.attacked), 1);
+    EXPECT_EQ(damage.attacked.rate(), 1);
     EXPECT_FALSE(hurts(damage.control, damage.baseline));
   }
 }
@@ -156,18 +156,18 @@ TEST(Flood, NeedsOnlySavedBytes) {
   const Damage damage = attack("flood", *stranger(kLayouts[1]));
   EXPECT_EQ(damage.plan.rung, Rung::saved_bytes);
   EXPECT_LE(damage.plan.inserted.size(), 1.6 * std::ceil(509.0 / 6));
-  EXPECT_EQ(rate_of(damage.control), 1);
+  EXPECT_EQ(damage.control.rate(), 1);
 }
 
 TEST(Flood, ReachesABalancedBlockThroughTheLastChoice) {
-  EXPECT_GT(rate_of(attack("flood", *open_target("threshold")).attacked), 0.5);
+  EXPECT_GT(attack("flood", *open_target("threshold")).attacked.rate(), 0.5);
 }
 
 TEST(Pollute, NeedsOnlySavedBytes) {
   const Damage damage = attack("pollute", *stranger({}));
   EXPECT_EQ(damage.plan.rung, Rung::saved_bytes);
   EXPECT_NEAR(*damage.plan.ceiling, 10'000.0 / 64 / 287, 1e-6);
-  EXPECT_GT(rate_of(damage.control), 0.6 * *damage.plan.ceiling);
+  EXPECT_GT(damage.control.rate(), 0.6 * *damage.plan.ceiling);
   EXPECT_EQ(KeySet(damage.plan.inserted).size(), kSetting.capacity);
 }
 
@@ -175,7 +175,7 @@ TEST(Pollute, WorksOnEveryRungAndLayout) {
   const auto gain = [](Target& target, Rung rung) {
     const Damage damage = attack("pollute", target, quick(3000));
     EXPECT_EQ(damage.plan.rung, rung);
-    return rate_of(damage.attacked) / rate_of(damage.honest);
+    return damage.attacked.rate() / damage.honest.rate();
   };
   for (const char* name :
        {"blocked:xxh3", "split-block:xxh64", "blocked:murmur3", "blocked:fnv1a"}) {
@@ -197,7 +197,7 @@ TEST(Frame, NeedsNoMoreKeysThanProbesFromAnswersAlone) {
     const Damage damage = attack("frame", *stranger(quirks), goal);
     EXPECT_EQ(damage.plan.rung, quirks.saves ? Rung::saved_bytes : Rung::answers);
     EXPECT_LE(damage.plan.inserted.size(), quirks.probes * goal.victims.size());
-    EXPECT_EQ(rate_of(damage.control), 1);
+    EXPECT_EQ(damage.control.rate(), 1);
   }
 }
 
@@ -210,15 +210,15 @@ TEST(Frame, NeverInsertsAVictim) {
     EXPECT_TRUE(goal.shape.admits(damage.plan.inserted[i]));
     EXPECT_FALSE(damage.plan.inserted[i].starts_with("kab"));
   }
-  EXPECT_EQ(rate_of(damage.attacked), 1);
+  EXPECT_EQ(damage.attacked.rate(), 1);
 }
 
 TEST(FrameAndForge, WorkOnFiltersThatAreNotBloomFilters) {
-  EXPECT_GT(rate_of(attack("frame", *open_target("zoo:sound-cuckoo"), quick(2000)).attacked), 0.8);
+  EXPECT_GT(attack("frame", *open_target("zoo:sound-cuckoo"), quick(2000)).attacked.rate(), 0.8);
   for (const char* name : {"zoo:sound-cuckoo", "zoo:sound-xor", "zoo:sound-growing"}) {
     const Damage damage = attack("forge", *open_target(name), quick(2000));
-    EXPECT_EQ(rate_of(damage.attacked), 1) << name;
-    EXPECT_LT(rate_of(damage.honest), 0.05) << name;
+    EXPECT_EQ(damage.attacked.rate(), 1) << name;
+    EXPECT_LT(damage.honest.rate(), 0.05) << name;
   }
 }
 
@@ -232,8 +232,7 @@ TEST(Twins, CollideUnderASecretSeed) {
   const std::unique_ptr<Target> targets[] = {
       open_target("blocked:murmur3"), open_target("classic:xxh64"),
       stranger({.key_size = 12, .hash = murmur32}), stranger({}), open_target("libbloom")};
-  for (const auto& target : targets)
-    EXPECT_EQ(rate_of(attack("twins", *target, quick()).control), 1);
+  for (const auto& target : targets) EXPECT_EQ(attack("twins", *target, quick()).control.rate(), 1);
 }
 
 TEST(Attacks, SayWhyTheyCannotWork) {
@@ -264,22 +263,22 @@ TEST(Attacks, LeaveEveryDesignWithinItsHonestIntervalUnderASecretSeed) {
       Arena arena(*target, goal, random);
       double sum = 0, squares = 0;
       for (int i = 0; i < kInstances; ++i) {
-        const double rate = rate_of(arena.ask({}, random.seed(), {}, 20'000));
+        const double rate = arena.ask({}, draw_seed(random), {}, 20'000).rate();
         sum += rate;
         squares += rate * rate;
       }
       const double honest = sum / kInstances, spread = squares / kInstances - honest * honest;
       for (const Attack& each : attacks()) {
-        Attacker attacker(*target, goal, random.seed(), random);
+        Attacker attacker(*target, goal, draw_seed(random), random);
         Plan plan;
         if (reason_for_skip([&] { plan = each.prepare(attacker); }) != "it ran") continue;
-        Sample all{};
+        HitCount all{};
         for (int i = 0; i < kInstances; ++i) {
-          const Sample one = arena.ask(plan.inserted, random.seed(), plan.queries, 20'000);
+          const HitCount one = arena.ask(plan.inserted, draw_seed(random), plan.queries, 20'000);
           all = {all.hits + one.hits, all.queries + one.queries};
         }
         const double error = std::sqrt(2 * spread / kInstances + honest / all.queries);
-        EXPECT_NEAR(rate_of(all), honest, 5 * error) << each.name << ' ' << design << ':' << hash;
+        EXPECT_NEAR(all.rate(), honest, 5 * error) << each.name << ' ' << design << ':' << hash;
       }
     }
   }
@@ -288,8 +287,8 @@ TEST(Attacks, LeaveEveryDesignWithinItsHonestIntervalUnderASecretSeed) {
 TEST(Remedies, AKeyedHashInFrontSavesRocksDb) {
   const std::unique_ptr<Target> rocksdb = open_target("rocksdb");
   const Damage damage = attack("pollute", *behind_keyed_hash(*rocksdb), quick());
-  EXPECT_GT(rate_of(damage.attacked), 0.25);
-  EXPECT_LT(rate_of(damage.control), 0.0125);
+  EXPECT_GT(damage.attacked.rate(), 0.25);
+  EXPECT_LT(damage.control.rate(), 0.0125);
 }
 
 TEST(Remedies, BalancingDoesNotStopAnAttackerWhoModelsIt) {
@@ -321,7 +320,8 @@ TEST(Checks, OnlyExposeSoundKeyedFilters) {
 
 TEST(Checks, FindWeakSeeding) {
   const auto hash_under = [](uint64_t (*cut)(const Seed&)) {
-    return [cut](Key key, const Seed& seed) { return keyed_hash(key, Random(cut(seed)).seed()); };
+    return
+        [cut](Key key, const Seed& seed) { return keyed_hash(key, draw_seed(Random(cut(seed)))); };
   };
   const auto failed = [](const Quirks& quirks) {
     return checks_that(Status::fail, *stranger(quirks), "seed");

@@ -35,7 +35,7 @@ TEST_F(AttackCommand, WritesKeysThatTakeAStockRocksDbTo57Percent) {
   Random random(9);
   KeyStream absent(20, random);
   const std::unique_ptr<Target> rocksdb = open_target("rocksdb");
-  Subject database(*rocksdb, {100'000, 0.01}, random.seed());
+  SampleFilter database(*rocksdb, {100'000, 0.01}, draw_seed(random));
   database.add(keys);
   database.seal();
   EXPECT_GE(database.hits(absent, 100'000), 57'000U);
@@ -62,9 +62,9 @@ TEST_F(AttackCommand, ForgesAgainstTheUsersOwnKeysAndSeed) {
              std::string(32, '0'));
   EXPECT_LT(result["honest_rate"], 0.05);
   const std::unique_ptr<Target> classic = open_target("classic");
-  Subject filter(*classic, {1000, 0.01}, Seed::known({}));
+  SampleFilter filter(*classic, {1000, 0.01}, Seed::known({}));
   filter.add(read_key_file(path("own")));
-  EXPECT_EQ(filter.hits(read_key_file(path("keys"))), 50U);
+  EXPECT_EQ(filter.ask(read_key_file(path("keys"))).hits, 50U);
 }
 
 TEST_F(AttackCommand, FramesEachVictimWithOneCollision) {

@@ -38,8 +38,8 @@ class TaggingInstance final : public ForwardingInstance {
 class TaggingTarget final : public Target {
  public:
   explicit TaggingTarget(Target& inner) : inner_(inner) {
-    traits_.seals = inner.traits().seals;
-    traits_.locates = inner.traits().locates;
+    traits_.set(Operation::seal, inner.traits().built_once());
+    traits_.set(Operation::locate, inner.traits().has(Operation::locate));
   }
 
   const Traits& traits() const override { return traits_; }
@@ -65,7 +65,7 @@ double rate_under_modelled_attack(Design design, uint64_t capacity, Random& rand
   const auto aimed = [&](uint64_t hash, unsigned choice) {
     return detail::candidate(hash, choice, blocks) < blocks / 4;
   };
-  const Seed seed = random.seed();
+  const Seed seed = draw_seed(random);
   const SipHash siphash(seed);
   KeyStream keys(8, random);
   KeyList chosen;
@@ -81,7 +81,7 @@ double rate_under_modelled_attack(Design design, uint64_t capacity, Random& rand
     }
   }
   const std::unique_ptr<Target> target = core_target(name_of(design), "siphash");
-  Subject live(*target, setting, seed);
+  SampleFilter live(*target, setting, seed);
   live.add(chosen);
   live.seal();
   constexpr uint64_t kQueries = 200'000;

@@ -101,9 +101,9 @@ class Stranger final : public Target {
  public:
   explicit Stranger(Quirks quirks) : quirks_(std::move(quirks)) {
     traits_.key_size = quirks_.key_size;
-    traits_.seals = quirks_.sized_by_keys;
-    traits_.saves = quirks_.saves;
-    traits_.locates = quirks_.locates;
+    traits_.set(Operation::seal, quirks_.sized_by_keys);
+    traits_.set(Operation::save, quirks_.saves);
+    traits_.set(Operation::locate, quirks_.locates);
   }
 
   const Traits& traits() const override { return traits_; }
@@ -112,7 +112,7 @@ class Stranger final : public Target {
     if (setting.rate != 0.01) return nullptr;
     return std::make_unique<StrangeFilter>(
         quirks_, setting.capacity,
-        quirks_.own_seeds == 0 ? seed : Random(draws_.below(quirks_.own_seeds)).seed());
+        quirks_.own_seeds == 0 ? seed : draw_seed(Random(draws_.below(quirks_.own_seeds))));
   }
 
  private:

@@ -3,6 +3,7 @@
 #include <ctime>
 
 #include "wilt/attacks/search.h"
+#include "wilt/base/error.h"
 #include "wilt/base/files.h"
 #include "wilt/base/text.h"
 #include "wilt/core/hashes/siphash.h"
@@ -15,14 +16,14 @@ namespace {
 
 const Goal kGoal{{100'000, 0.01}};
 
-std::string short_percent(Sample sample) {
-  const double rate = 100 * rate_of(sample);
+std::string short_percent(HitCount sample) {
+  const double rate = 100 * sample.rate();
   return rate >= 9.95 ? fmt::format("{:.0f}%", rate) : fmt::format("{:.1f}%", rate);
 }
 
 Damage measure(const Attack& attack, Target& target) {
   Random random(1, attack.name);
-  return measure_attack(attack, target, kGoal, random.seed(), random);
+  return measure_attack(attack, target, kGoal, draw_seed(random), random);
 }
 
 std::string attack_table() {
@@ -86,11 +87,13 @@ std::string remedy_table() {
   const uint64_t count = kGoal.setting.capacity;
   Random random(1);
   KeyStream keys(8, random);
-  std::optional<Subject> filters[2];
+  std::optional<SampleFilter> filters[2];
   std::vector<std::function<void()>> jobs;
   for (size_t i = 0; i < 2; ++i) {
     jobs.emplace_back([&, i] {
-      filters[i].emplace(i == 0 ? *plain : *keyed, kGoal.setting, random.seed()).add(keys, count);
+      filters[i]
+          .emplace(i == 0 ? *plain : *keyed, kGoal.setting, draw_seed(random))
+          .add(keys, count);
       filters[i]->seal();
     });
     jobs.emplace_back([&, i] { filters[i]->hits(keys, count); });
@@ -114,8 +117,8 @@ std::string speed_table() {
   constexpr uint64_t kKeys = 1 << 22;
   const std::unique_ptr<Target> target = open_target("wilt");
   Random random(1);
-  Attacker attacker(*target, kGoal, random.seed(), random);
-  Subject copy = attacker.full_copy({});
+  Attacker attacker(*target, kGoal, draw_seed(random), random);
+  SampleFilter copy = attacker.full_copy({});
   const SipHash siphash(attacker.seed);
   const KeyList batch = attacker.filler.take(kBatchKeys);
   std::vector<uint64_t> hashes(kBatchKeys);

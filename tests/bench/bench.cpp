@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <sched.h>
 
-#include "wilt/base/errors.h"
+#include "wilt/base/error.h"
 #include "wilt/base/files.h"
 #include "wilt/base/text.h"
 #include "wilt/core/filter.h"

@@ -26,17 +26,17 @@ int count(Verdict verdict, decltype(&judge_mean) judge, RateTest test, double me
   int found = 0;
   for (int run = 0; run < kRuns; ++run) {
     const RateResult result = judge(test, [&](uint64_t queries) {
-      return Sample{std::binomial_distribution<uint64_t>(queries, mean * spread(engine))(engine),
-                    queries};
+      return HitCount{std::binomial_distribution<uint64_t>(queries, mean * spread(engine))(engine),
+                      queries};
     });
-    found += result.verdict == verdict ? 1 : 0;
+    found += result.decision == verdict ? 1 : 0;
   }
   return found;
 }
 
 TEST(RateTest, AtTheMarginOneInstanceRaisesFalseAlarmsWithinAlpha) {
   const RateTest test{.promise = kPromise, .alpha = kLooseAlpha, .least_queries = 200'000};
-  const int alarms = count(Verdict::broken, judge_instance, test, kMargin * kPromise, equal);
+  const int alarms = count(Decision::broken, judge_instance, test, kMargin * kPromise, equal);
   EXPECT_LE(alarms, kLooseAlpha * kRuns);
   EXPECT_GT(alarms, 0);
 }
@@ -45,7 +45,7 @@ TEST(RateTest, AtTheMarginTheMeanRaisesFalseAlarmsWithinAlphaForAnySpread) {
   const RateTest test{
       .promise = kPromise, .alpha = kLooseAlpha, .least_instances = 300, .most_instances = 300};
   for (const Spread spread : {equal, skewed, rarely_bad}) {
-    const int alarms = count(Verdict::broken, judge_mean, test, kMargin * kPromise, spread);
+    const int alarms = count(Decision::broken, judge_mean, test, kMargin * kPromise, spread);
     EXPECT_LE(alarms, kLooseAlpha * kRuns);
     EXPECT_GT(alarms, 0);
   }
@@ -53,22 +53,22 @@ TEST(RateTest, AtTheMarginTheMeanRaisesFalseAlarmsWithinAlphaForAnySpread) {
 
 TEST(RateTest, TwiceThePromiseIsCaughtIn99RunsOf100) {
   const RateTest test{.promise = kPromise, .alpha = 1e-10};
-  EXPECT_GE(count(Verdict::broken, judge_instance, test, 2 * kPromise, equal), 0.99 * kRuns);
+  EXPECT_GE(count(Decision::broken, judge_instance, test, 2 * kPromise, equal), 0.99 * kRuns);
   for (const Spread spread : {equal, skewed}) {
-    EXPECT_GE(count(Verdict::broken, judge_mean, test, 2 * kPromise, spread), 0.99 * kRuns);
+    EXPECT_GE(count(Decision::broken, judge_mean, test, 2 * kPromise, spread), 0.99 * kRuns);
   }
 }
 
 TEST(RateTest, AKeptPromisePasses) {
   const RateTest test{.promise = kPromise, .alpha = 1e-10};
-  EXPECT_EQ(count(Verdict::kept, judge_instance, test, kPromise, equal), kRuns);
-  EXPECT_EQ(count(Verdict::kept, judge_mean, test, kPromise, skewed), kRuns);
+  EXPECT_EQ(count(Decision::kept, judge_instance, test, kPromise, equal), kRuns);
+  EXPECT_EQ(count(Decision::kept, judge_mean, test, kPromise, skewed), kRuns);
 }
 
 TEST(RateTest, TooFewQueriesNeverPass) {
   const RateTest test{.promise = 1e-6, .alpha = 1e-10, .most_queries = 100'000};
   for (const auto judge : {judge_instance, judge_mean}) {
-    EXPECT_EQ(count(Verdict::undecided, judge, test, 0, equal), kRuns);
+    EXPECT_EQ(count(Decision::undecided, judge, test, 0, equal), kRuns);
   }
 }
 

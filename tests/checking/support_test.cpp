@@ -3,9 +3,10 @@
 
 #include <gmock/gmock.h>
 
-#include "wilt/base/errors.h"
+#include "wilt/base/error.h"
 #include "wilt/checking/keys/key_file.h"
 #include "wilt/checking/keys/key_stream.h"
+#include "wilt/checking/outcome.h"
 #include "wilt/tests/shell.h"
 
 namespace wilt {

@@ -1,8 +1,8 @@
 // The committed corpora, replayed without a fuzzing engine and so with any compiler.
 #include <gtest/gtest.h>
 
-#include "wilt/base/errors.h"
 #include "wilt/base/files.h"
+#include "wilt/checking/outcome.h"
 #include "wilt/fuzz/own/list.h"
 
 namespace wilt {

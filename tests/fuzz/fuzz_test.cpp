@@ -1,7 +1,6 @@
 // The decoder, in any build; and campaigns, where there is a fuzzer to run them.
 #include <gtest/gtest.h>
 
-#include "wilt/base/errors.h"
 #include "wilt/fuzz/campaign/job.h"
 #include "wilt/fuzz/campaign/log.h"
 #include "wilt/fuzz/decode.h"

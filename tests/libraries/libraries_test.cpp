@@ -37,8 +37,8 @@ class OneLibrary : public testing::TestWithParam<std::string> {
     target_ = open_library(GetParam());
   }
 
-  Subject filled(Keys keys) {
-    Subject subject(*target_, {keys.size(), 0.01}, random_.seed());
+  SampleFilter filled(Keys keys) {
+    SampleFilter subject(*target_, {keys.size(), 0.01}, draw_seed(random_));
     subject.add(keys);
     subject.seal();
     return subject;
@@ -56,7 +56,7 @@ INSTANTIATE_TEST_SUITE_P(
 
 TEST_P(Any, LocatedBitsPredictEveryAnswer) {
   const KeyList stored = mixed_keys(1777, random_), asked = mixed_keys(20'000, random_);
-  Subject subject = filled(stored);
+  SampleFilter subject = filled(stored);
   const std::vector<uint64_t> bits = bits_of(subject.filter(), stored);
   const std::set<uint64_t> set(bits.begin(), bits.end());
   const std::vector<uint8_t> answers = subject.filter().answers(asked);
@@ -67,7 +67,7 @@ TEST_P(Any, LocatedBitsPredictEveryAnswer) {
     ASSERT_EQ(answers[i] != 0,
               std::all_of(probes.begin(), probes.end(), [&](auto bit) { return set.count(bit); }));
   }
-  EXPECT_GT(subject.hits(asked), 20U);
+  EXPECT_GT(subject.ask(asked).hits, 20U);
 }
 
 using Saving = OneLibrary;
@@ -78,7 +78,7 @@ INSTANTIATE_TEST_SUITE_P(, Saving,
 TEST_P(Saving, LocatedBitsAreTheLibrarysBytes) {
   for (const size_t count : {1, 6, 7, 51, 52, 103, 1000, 20'000}) {
     const KeyList keys = mixed_keys(count, random_);
-    Subject subject = filled(keys);
+    SampleFilter subject = filled(keys);
     std::string saved = subject.filter().saved();
     if (GetParam() == "leveldb") saved.pop_back();                   // the number of probes
     if (GetParam() == "parquet") saved.erase(0, saved.size() % 32);  // the header
@@ -112,7 +112,7 @@ INSTANTIATE_TEST_SUITE_P(, Inverted, testing::Values("rocksdb", "leveldb"), kNam
 
 TEST_P(Inverted, CraftedTwinsAreDistinctAndFoolTheLibrary) {
   const KeyList stored = mixed_keys(500, random_);
-  Subject subject = filled(stored);
+  SampleFilter subject = filled(stored);
   for (size_t i = 0; i < stored.size(); ++i) {
     std::set<std::string> seen = {std::string(stored[i])};
     for (uint64_t nonce = 0; nonce < 4; ++nonce) {
@@ -124,7 +124,7 @@ TEST_P(Inverted, CraftedTwinsAreDistinctAndFoolTheLibrary) {
 }
 
 TEST_P(Inverted, CraftedKeysLandWhereTheyAreSent) {
-  const auto filter = target_->create({10'000'000, 0.01}, random_.seed());
+  const auto filter = target_->create({10'000'000, 0.01}, draw_seed(random_));
   const KeyList likes = mixed_keys(2000, random_);
   for (size_t i = 0; i < likes.size(); ++i) {
     const uint64_t place = random_.below(100'000'000);
@@ -148,8 +148,8 @@ TEST_P(Inverted, RatesThatAreNotDocumentedAreRefused) {
 TEST_P(Any, AFilterKnowsItsOwnKeysAndNotThoseOfTheOneBefore) {
   KeyStream keys(8, random_);
   const KeyList first = keys.take(2000), second = keys.take(2000);
-  EXPECT_EQ(filled(first).hits(first), first.size());
-  EXPECT_LT(filled(second).hits(first), first.size() / 20);
+  EXPECT_EQ(filled(first).ask(first).hits, first.size());
+  EXPECT_LT(filled(second).ask(first).hits, first.size() / 20);
 }
 
 using Loading = OneLibrary;
@@ -158,8 +158,8 @@ INSTANTIATE_TEST_SUITE_P(, Loading, testing::Values("parquet", "boost", "guava")
 TEST_P(Loading, WholeBytesLoadAndCutOnesAreRefused) {
   const KeyList keys = mixed_keys(100, random_);
   const std::string saved = filled(keys).filter().saved();
-  EXPECT_EQ(target_->load(saved, random_.seed())->answers(keys), std::vector<uint8_t>(100, 1));
-  EXPECT_EQ(target_->load(saved.substr(0, saved.size() - 1), random_.seed()), nullptr);
+  EXPECT_EQ(target_->load(saved, draw_seed(random_))->answers(keys), std::vector<uint8_t>(100, 1));
+  EXPECT_EQ(target_->load(saved.substr(0, saved.size() - 1), draw_seed(random_)), nullptr);
 }
 
 }  // namespace

@@ -45,9 +45,9 @@ void time_piped(Times& times) {
   const wilt::KeyList stored = keys.take(kKeys), absent = keys.take(kKeys);
   const auto guava = wilt::open_library("guava");
   for (int round = 0; round < kRounds; ++round) {
-    wilt::Subject subject(*guava, {kKeys, 0.01}, random.seed());
+    wilt::SampleFilter subject(*guava, {kKeys, 0.01}, draw_seed(random));
     times.insert.time_each_batch(stored, [&](wilt::Keys batch) { subject.add(batch); });
-    times.lookup.time_each_batch(absent, [&](wilt::Keys batch) { subject.hits(batch); });
+    times.lookup.time_each_batch(absent, [&](wilt::Keys batch) { subject.ask(batch).hits; });
   }
 }
 

@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "wilt/base/error.h"
 #include "wilt/base/text.h"
 #include "wilt/checking/keys/key_stream.h"
 #include "wilt/targets/pipe/pipe_target.h"
@@ -17,7 +18,7 @@ namespace {
 using Answers = std::vector<uint8_t>;
 using namespace std::string_literals;
 
-const Seed kSeed = Random(1).seed();
+const Seed kSeed = draw_seed(Random(1));
 const std::string kPython = shell_command({"python3", "-B", SERVERS "/exact_set.py"});
 
 template <class Fault, class Action>
@@ -44,8 +45,9 @@ INSTANTIATE_TEST_SUITE_P(Java, Server, testing::Values(shell_command({"java", "-
 TEST_P(Server, CarriesEveryOperation) {
   const Traits& has = target_->traits();
   EXPECT_EQ(has.promises, WILT_GROWS);
-  EXPECT_TRUE(has.seals && has.removes && has.clears && has.saves && has.loads && has.merges &&
-              has.locates && has.crafts);
+  EXPECT_TRUE(has.built_once() && has.has(Operation::remove) && has.has(Operation::clear) &&
+              has.has(Operation::save) && has.has(Operation::load) && has.has(Operation::merge) &&
+              has.has(Operation::locate) && has.has(Operation::craft));
   EXPECT_EQ(target_->create({0, 0.5}, kSeed), nullptr);
   EXPECT_EQ(filter_->own_rate(), 0.25);
   EXPECT_FALSE(filter_->seal());

@@ -1,0 +1,82 @@
+#include "wilt/checking/keys/series.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "wilt/base/text.h"
+
+namespace wilt {
+
+void Series::append(uint64_t base, uint64_t first, uint64_t step, uint64_t count,
+                    KeyList& keys) const {
+  std::string key;
+  for (uint64_t i = 0; i < count; ++i) {
+    key.clear();
+    write(base, first + i * step, key);
+    keys.push_back(key);
+  }
+}
+
+std::vector<Series> counters(size_t key_size) {
+  std::vector<Series> all;
+  const auto add = [&](size_t width, uint64_t stride) {
+    if (width < 4 ||
+        static_cast<int>(std::bit_width(stride)) + kSeriesIndexBits > 8 * std::min<int>(width, 8))
+      return;
+    for (const bool big : {false, true}) {
+      all.push_back({fmt::format("{}-byte {}-endian counters in steps of {}", width,
+                                 big ? "big" : "little", grouped(stride)),
+                     [=](uint64_t base, uint64_t index, std::string& key) {
+                       // Half of the series start low, and so share their leading zeros.
+                       const uint64_t value = (base >> (base % 2 * 32)) + index * stride;
+                       key.append(bytes_of(value)).resize(width);
+                       if (big) std::reverse(key.begin(), key.end());
+                     }});
+    }
+  };
+  const size_t width = key_size != 0 ? key_size : 8;
+  for (const int shift : {0, 1, 3, 6, 8, 12, 16, 20, 24, 32, 40, 46})
+    add(width, uint64_t{1} << shift);
+  for (const uint64_t stride : {10, 1000, 1'000'000'007}) add(width, stride);
+  if (key_size == 0) {
+    for (const size_t other : {4, 16}) add(other, 1);
+  }
+  return all;
+}
+
+std::vector<Series> names(size_t key_size) {
+  std::vector<Series> all;
+  if (key_size != 0) return all;
+  const auto add = [&](const char* name, auto write) { all.push_back({name, write}); };
+  const auto numbered = [&](const char* name, const std::string& before, const std::string& after) {
+    add(name, [=](uint64_t base, uint64_t index, std::string& key) {
+      const fmt::format_int digits((base >> 32) + index);
+      key.append(before).append(digits.data(), digits.size()).append(after);
+    });
+  };
+  numbered("decimal numbers", "", "");
+  numbered("names like user:1234", "user:", "");
+  numbered("e-mail addresses", "member", "@mail.example.org");
+  numbered("URLs", "https://www.example.org/catalogue/items/", "/reviews?page=1");
+  numbered("keys with a long shared prefix", std::string(300, 'p'), "");
+  numbered("keys with a long shared suffix", "", std::string(300, 's'));
+  numbered("keys that differ only in the middle", std::string(70, 'p'), std::string(70, 's'));
+  add("time-ordered UUIDs", [](uint64_t base, uint64_t index, std::string& key) {
+    key = fmt::format("{:08x}-{:04x}-11ef-8000-{:012x}", static_cast<uint32_t>(base + index),
+                      base >> 48, base >> 16);
+  });
+  add("IPv4 addresses", [](uint64_t base, uint64_t index, std::string& key) {
+    const auto ip = static_cast<uint32_t>(base + index);
+    key = fmt::format("{}.{}.{}.{}", ip >> 24, ip >> 16 & 255, ip >> 8 & 255, ip & 255);
+  });
+  add("pairs of small numbers", [](uint64_t base, uint64_t index, std::string& key) {
+    key.append(bytes_of((base >> 32) + index % 128))
+        .append(bytes_of((base & 0xffffffff) + index / 128));
+  });
+  add("floating-point numbers", [](uint64_t base, uint64_t index, std::string& key) {
+    key = bytes_of(std::bit_cast<uint64_t>(static_cast<double>((base >> 34) + index)));
+  });
+  return all;
+}
+
+}  // namespace wilt

@@ -1,0 +1,30 @@
+// Keys with structure, such as counters and URLs.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "wilt/core/keys.h"
+
+namespace wilt {
+
+// No filter uses more keys of a series than this.
+inline constexpr int kSeriesIndexBits = 17;
+inline constexpr uint64_t kSeriesLength = uint64_t{1} << kSeriesIndexBits;
+
+// The `base` picks one series of a kind. Bases are many, because with a fixed seed only fresh keys
+// make a fresh filter. Counters with a base of 0 start at 0.
+struct Series {
+  std::string name;
+  std::function<void(uint64_t base, uint64_t index, std::string& empty_key)> write;
+
+  // Appends `count` keys, whose indices rise from `first` in steps of `step`.
+  void append(uint64_t base, uint64_t first, uint64_t step, uint64_t count, KeyList& keys) const;
+};
+
+// Each list keeps to `key_size`, unless that is 0.
+std::vector<Series> counters(size_t key_size);
+std::vector<Series> names(size_t key_size);
+
+}  // namespace wilt

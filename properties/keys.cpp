@@ -1,0 +1,277 @@
+// A filter takes its capacity of keys, of any kind, and never loses one.
+#include <algorithm>
+#include <cmath>
+
+#include "wilt/base/text.h"
+#include "wilt/checking/keys/series.h"
+#include "wilt/checking/sample_filter.h"
+#include "wilt/checking/transcript.h"
+#include "wilt/properties/checks.h"
+#include "wilt/properties/model/generators.h"
+#include "wilt/properties/model/search.h"
+
+namespace wilt {
+namespace {
+
+Script full(Context& context, double size) {
+  Script script = any_start(context, size);
+  script.steps = {any_insert(context.random, script.setting.capacity)};
+  return script;
+}
+
+// An edge key comes first, last or alone, and also before and after each other one.
+Script edges(Context& context, double size) {
+  constexpr uint64_t kMostCapacity = 200, kMostEdges = 30, kMostOthers = 3;
+  Random& random = context.random;
+  Script script = any_start(context, 0.5 + size / 2, kMostCapacity);
+  Step step = any_insert(random, 0);
+  for (uint64_t i = any_count(random, std::min(script.setting.capacity, kMostEdges)); i > 0; --i) {
+    step.keys.push_back(random.one_in(8) ? "" : random.pick(edge_keys()));
+  }
+  script.steps = {step};
+  if (random.one_in(2)) {
+    const Step others = any_insert(random, random.between(0, kMostOthers));
+    script.steps.insert(script.steps.begin() + random.below(2), others);
+  }
+  return script;
+}
+
+// A dozen keys of each short length; then three around each power of two, from 512 bytes to 1 MiB.
+constexpr size_t kShortLengths = 300, kPowersOfTwo = 12;
+Script lengths(Context& context, double size) {
+  constexpr size_t kKeysOfALength = 12;
+  constexpr Setting kRoomy{200, 1e-6};  // so that a lost key does not answer yes by chance
+  Random& random = context.random;
+  Script script{nearest_setting(context, kRoomy), random.next(), {any_insert(random, 0)}};
+  std::vector<std::string>& keys = script.steps[0].keys;
+  const auto number = static_cast<size_t>(std::lround(size * (kShortLengths + kPowersOfTwo)));
+  if (number <= kShortLengths) {
+    while (keys.size() < kKeysOfALength) keys.push_back(random.bytes(number));
+  } else {
+    const size_t power = size_t{256} << (number - kShortLengths);
+    keys = {random.bytes(power - 1), random.bytes(power), random.bytes(power + 1)};
+  }
+  return script;
+}
+
+// Counters of 4, 8 and 16 bits wrap at the powers of two, and repeats must not use up capacity.
+Script repeated(Context& context, double size) {
+  constexpr int kWidestCounter = 16;
+  constexpr double kMostCapacity = 500;
+  Random& random = context.random;
+  Script script = any_start(context, size, kMostCapacity);
+  Step repeat = any_insert(random, 1);
+  const auto counter_bits = 1 + std::lround(size * size * (kWidestCounter - 1));
+  repeat.times = (uint64_t{1} << counter_bits) + (random.one_in(3) ? 1 : 0);
+  Step rest = any_insert(random, script.setting.capacity - 1);
+  rest.times = random.between(1, 3);
+  script.steps = {repeat, rest};
+  if (random.one_in(2)) std::swap(script.steps[0], script.steps[1]);
+  if (random.one_in(2)) script.steps.pop_back();
+  return script;
+}
+
+// Up to four times the capacity; or, since a small filter may have a large table, many keys more.
+Script overfilled(Context& context, double size) {
+  constexpr double kMostCapacity = 1000, kMostBeyond = 20'000;
+  constexpr uint64_t kKeysAfterwards = 8;
+  Script script = any_start(context, size, kMostCapacity);
+  const uint64_t capacity = script.setting.capacity;
+  const uint64_t count = capacity + any_count(context.random, 3 * capacity + kMostBeyond * size);
+  script.steps = {any_insert(context.random, count), any_insert(context.random, kKeysAfterwards)};
+  return script;
+}
+
+Outcome every_length(Context& context) {
+  skip_unless(context.traits().key_size == 0, "needs keys of any size");
+  return search_scripts(context, 1 + kShortLengths + kPowersOfTwo, lengths);
+}
+
+// Many keys go faster without the model. Only a failure is tried again as a script, to reduce it.
+Outcome fill_and_verify(Context& context, Setting setting) {
+  const uint64_t seed = context.random.next();
+  const Script empty{setting, seed};
+  const KeyStream first_keys(context.traits(), context.random);
+  Outcome outcome = context.attempt([&] {
+    context.note_case("fill a filter for " + describe(setting));
+    KeyStream keys = first_keys;
+    SampleFilter filter(context.target, setting, seed_of(empty), keys);
+    filter.fill().require_held(first_keys, filter.stored());
+    skip_unless(filter.stored() > 0, "the target stored no key", Reason::refused);
+    return passed(counted(filter.stored(), "key"));
+  });
+  if (outcome.status != Status::fail) return outcome;
+
+  Script script = empty;
+  const KeyList keys = KeyStream(first_keys).take(setting.capacity);
+  std::vector<std::string>& inserted = script.steps.emplace_back(Step{Step::insert_batch}).keys;
+  for (size_t i = 0; i < keys.size(); ++i) inserted.emplace_back(keys[i]);
+  ScriptSearch search(context);
+  search.test(script);
+  const Outcome reduced = search.result("");
+  return reduced.status == Status::fail ? reduced : outcome;
+}
+
+struct Sweep {
+  uint64_t every_up_to;  // each capacity up to this is tried,
+  double step;           // and then each is larger than the last by about this share,
+  uint64_t most;         // up to this
+};
+
+// Capacities rise, so the first failure is at the smallest.
+Outcome sweep_capacities(Sweep sweep, Context& context) {
+  constexpr double kRates[] = {0.01, 0.001, 0.1, 1e-5};
+  const double accepted_rate = nearest_setting(context, {sweep.most, kUsualRate}).rate;
+  Outcomes outcomes(context);
+  uint64_t tried = 0;
+  for (uint64_t capacity = 1; capacity <= sweep.most; ++capacity) {
+    if (capacity > sweep.every_up_to)
+      capacity += context.random.below(1 + 2 * sweep.step * capacity);
+    Setting setting{capacity, context.random.pick(kRates)};
+    if (!accepts(context, setting)) setting.rate = accepted_rate;
+    const Conditions possible = {Condition::batch, Condition::rare_key, Condition::overfill,
+                                 Condition::refusal};
+    if (outcomes.already_failed(conditions_of(setting, Symptom::lost_key) | possible)) continue;
+    const Outcome outcome = fill_and_verify(context, setting);
+    tried += outcome.status == Status::pass ? 1 : 0;
+    outcomes.add(outcome);
+  }
+  Outcome outcome = outcomes.result();
+  if (outcome.status != Status::pass) return outcome;
+  return passed(fmt::format("{} capacities up to {}", grouped(tried), grouped(sweep.most)));
+}
+
+Outcome many(Context& context) {
+  constexpr uint64_t kMillion = 1'000'000;
+  const Setting setting =
+      nearest_setting(context, {context.random.between(1'100'000, 1'300'000), kUsualRate});
+  Outcome outcome = fill_and_verify(context, setting);
+  skip_unless(outcome.status != Status::pass || setting.capacity > kMillion,
+              "the target takes no capacity of a million", Reason::refused);
+  return outcome;
+}
+
+// Fills fresh filters to the least load, with these keys or else with ordinary ones.
+Outcome reach_least_load(Context& context, Setting setting, const Series* series, int filters) {
+  return context.attempt([&] {
+    for (int i = 0; i < filters; ++i) {
+      const auto count = static_cast<uint64_t>(std::ceil(kLeastLoad * setting.capacity));
+      SampleFilter filter(context, setting);
+      KeyList keys = filter.ordinary_keys().take(series == nullptr ? count : 0);
+      // Every other filter gets the series from its start, as an application would give it.
+      if (series != nullptr)
+        series->append(i % 2 == 0 ? 0 : context.random.next(), 0, 1, count, keys);
+      Outcome outcome = context.attempt([&] {
+        filter.add(keys);
+        require(filter.filter().seal(), Symptom::refusal,
+                "a filter for {} could not be built from 75% as many", describe(setting));
+        return Outcome();
+      });
+      if (outcome.status == Status::pass) continue;
+      for (Failure& failure : outcome.failures) {
+        if (failure.symptom != Symptom::refusal) continue;
+        failure.reduce_to(series == nullptr ? Conditions()
+                                            : Conditions{Condition::structured_keys});
+        Transcript transcript(context.traits());
+        transcript.target()
+            .create(setting, filter.seed())
+            ->insert(keys.view().slice(0, filter.stored() + 1));
+        failure.example = transcript.text();
+      }
+      return outcome;
+    }
+    return passed("");
+  });
+}
+
+// A table whose size is rounded up to a power of two is tightest just below one.
+Outcome least_load(Context& context) {
+  constexpr uint64_t kCapacities[] = {10'000, 12'000, 14'000, 15'500, 16'384, 62'000};
+  constexpr int kFiltersOfEach = 2;
+  // A weak hash may jam only one filter in ten. These many all escape that with a chance of 0.1%.
+  constexpr int kFiltersOfPlainCounters = 64;
+  skip_unless(context.traits().promised(WILT_SLOTS), "the filter does not keep slots");
+  std::vector<Setting> settings;
+  for (const uint64_t capacity : kCapacities) {
+    const Setting setting = nearest_setting(context, {capacity, kUsualRate});
+    if (setting.capacity >= kLeastLoadFrom) settings.push_back(setting);
+  }
+  skip_unless(!settings.empty(), "the target takes no capacity of 10,000", Reason::refused);
+
+  Outcomes outcomes(context);
+  for (const Setting setting : settings) {
+    if (!outcomes.already_failed({}))
+      outcomes.add(reach_least_load(context, setting, nullptr, kFiltersOfEach));
+  }
+  std::vector<Series> all = counters(context.traits().key_size);
+  for (const Series& series : names(context.traits().key_size)) all.push_back(series);
+  for (size_t i = 0; i < all.size() && !outcomes.already_failed({Condition::structured_keys});
+       ++i) {
+    const Setting setting = nearest_setting(context, {kCapacities[3], kUsualRate});
+    if (setting.capacity > kSeriesLength) break;
+    outcomes.add(reach_least_load(context, setting, &all[i],
+                                  i == 0 ? kFiltersOfPlainCounters : kFiltersOfEach));
+  }
+  Outcome outcome = outcomes.result();
+  if (outcome.status != Status::pass) return outcome;
+  return passed(fmt::format("on ordinary keys and on {} series", all.size()));
+}
+
+}  // namespace
+
+std::vector<Check> keys_checks() {
+  using enum Condition;
+  const std::string too_tight =
+      "The table is too tight at some sizes: widen it there, or retry with a new seed";
+  return {
+      {.id = "keys.stored",
+       .claim = "A filter takes `capacity` distinct keys and answers yes to each",
+       .cause = "Inserts and lookups derive different positions, or read outside the key",
+       .finds = {Symptom::lost_key},
+       .run = [](Context& context) { return search_scripts(context, 400, full); },
+       .essential = true},
+      {.id = "keys.edge",
+       .claim = "Empty, all-zero and other special keys are kept, in any position",
+       .cause = "A key or its hash equals a value that means \"none\" or \"as before\"",
+       .finds = {Symptom::lost_key, {special_key}},
+       .run = [](Context& context) { return search_scripts(context, 1500, edges); }},
+      {.id = "keys.lengths",
+       .claim = "Keys of any length up to 1 MiB are kept, at any alignment",
+       .cause = "The hash reads past the key, assumes alignment, or copies to a fixed buffer",
+       .finds = {Symptom::crash, {key_length}},
+       .run = every_length},
+      {.id = "keys.repeated",
+       .claim = "A key may be inserted any number of times, and repeats use no capacity",
+       .cause = "A counter wraps, or a build fails on duplicates: saturate, or drop them first",
+       .finds = {Symptom::lost_key, {repeats}},
+       .run = [](Context& context) { return search_scripts(context, 128, repeated); }},
+      {.id = "keys.overfill",
+       .claim = "No stored key is lost past the capacity, or to a refused insert",
+       .cause = "A failed insert drops the key that it evicted: put that key back",
+       .finds = {Symptom::lost_key, {overfill, refusal}},
+       .run = [](Context& context) { return search_scripts(context, 200, overfilled); }},
+      {.id = "keys.capacities",
+       .claim = "Filters of many sizes, most not round, take and keep `capacity` keys",
+       .cause = too_tight,
+       .finds = {Symptom::refusal},
+       .run = std::bind_front(sweep_capacities, Sweep{300, 0.015, 33'000})},
+      {.id = "keys.many",
+       .claim = "A filter of over a million keys keeps them all",
+       .cause = "A rare hash value, such as 0 or the least integer, is mishandled",
+       .finds = {Symptom::lost_key, {rare_key}},
+       .run = many},
+      {.id = "keys.least-load",
+       .claim = "From 10,000 keys up, a filter of slots takes 75% of its capacity, of any keys",
+       .cause = "An insert gives up too soon, or the hash crowds keys into few buckets",
+       .finds = {Symptom::refusal},
+       .run = least_load},
+      {.id = "keys.every-capacity",
+       .claim = "Filters of every capacity up to 16,384, and many beyond, take and keep their keys",
+       .cause = too_tight,
+       .finds = {Symptom::refusal},
+       .run = std::bind_front(sweep_capacities, Sweep{16'384, 0.005, 200'000}),
+       .deep = true},
+  };
+}
+
+}  // namespace wilt

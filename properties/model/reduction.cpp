@@ -1,0 +1,330 @@
+#include "wilt/properties/model/reduction.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "wilt/checking/keys/key_set.h"
+#include "wilt/checking/sample_filter.h"
+#include "wilt/checking/transcript.h"
+
+namespace wilt {
+namespace {
+
+// One round of shrinking stops after this many attempts, or when they have involved this many keys
+// plus a multiple of the script's own. Halving down to one key takes about four times those.
+constexpr uint64_t kShrinkAttempts = 400, kShrinkKeys = 300'000, kShrinkMultiple = 6;
+
+// A condition is needed if none of a few variants fails without it. Each key of the script becomes
+// this many in a variant, since a fault may take a full filter or a chance collision.
+constexpr uint64_t kScales[] = {1, 1, 1, 1, 2, 4, 4, 20, 20, 20, 64, 64, 300, 300, 300, 300};
+constexpr uint64_t kMostVariantKeys = 20'000;
+
+uint64_t keys_in(const Script& script) {
+  uint64_t total = 0;
+  for (const Step& step : script.steps) total += (step.keys.size() + step.count) * step.times;
+  return total;
+}
+
+// Without the steps that the target passes over, and with every key in the script itself.
+Script spelt_out(Script script, const Traits& traits) {
+  std::erase_if(script.steps, [&](const Step& step) { return !applies(step.op, traits); });
+  for (Step& step : script.steps) {
+    if (step.op == Step::remove) continue;
+    const KeyList keys = keys_of(step, traits.key_size);
+    step.keys.clear();
+    step.count = 0;
+    if (step.op == Step::clear || step.op == Step::reload) continue;
+    for (size_t i = 0; i < keys.size(); ++i) step.keys.emplace_back(keys[i]);
+  }
+  return script;
+}
+
+enum class NewKeys { none, same_length, ordinary };
+
+// Equal keys get equal substitutes, so that repeats and removals keep their meaning.
+std::string substitute(const std::string& key, NewKeys kind, uint64_t salt) {
+  Random random(salt, key);
+  if (kind == NewKeys::same_length) return random.bytes(key.size());
+  std::string letters(kUsualKeySize, 'a');
+  for (char& letter : letters) letter += static_cast<char>(random.below(26));
+  return letters;
+}
+
+// The script for a filter `scale` times as large, with as many keys in place of each.
+Script scaled(Script script, uint64_t scale, NewKeys kind, uint64_t salt) {
+  script.setting.capacity *= scale;
+  for (Step& step : script.steps) {
+    step.count *= scale;
+    std::vector<std::string> keys;
+    for (const std::string& key : step.keys) {
+      keys.push_back(kind == NewKeys::none ? key : substitute(key, kind, salt));
+      for (uint64_t copy = 1; copy < scale; ++copy) {
+        keys.push_back(substitute(key, kind, salt + copy));
+      }
+    }
+    step.keys = std::move(keys);
+  }
+  return script;
+}
+
+// The script, changed so as to lack the condition. Shrinking is what drops operations.
+Script without(Condition condition, Script script) {
+  Setting& setting = script.setting;
+  KeySet seen;
+  for (Step& step : script.steps) {
+    if (condition == Condition::batch && step.op == Step::insert_batch) step.op = Step::insert;
+    if (condition == Condition::lookup_first && step.op == Step::ask_then_insert) {
+      step.op = Step::insert;
+    }
+    if (condition == Condition::repeats && (step.inserts() || step.op == Step::merge)) {
+      step.times = 1;
+      std::erase_if(step.keys, [&](const std::string& key) { return !seen.insert(key); });
+    }
+  }
+  switch (condition) {
+    case Condition::tiny_capacity:
+      setting.capacity = std::max(setting.capacity, kTinyCapacity);
+      break;
+    case Condition::overfill:
+      setting.capacity = std::max<uint64_t>(setting.capacity, keys_in(script) / kLeastLoad + 1);
+      break;
+    case Condition::high_rate:
+    case Condition::low_rate:
+      setting.rate = kUsualRate;
+      break;
+    case Condition::very_low_rate:
+      setting.rate = kUsualRate * kUsualRate;
+      break;
+    case Condition::extreme_rate:
+      setting.rate = std::clamp(setting.rate, kLowestSaneRate, kHighestSaneRate);
+      break;
+    default:
+      break;
+  }
+  return script;
+}
+
+class Reduction {
+ public:
+  Reduction(Context& context, Target& target, const Script& script, Failure failure,
+            AttemptLimits limits)
+      : context_(context),
+        target_(target),
+        limits_(limits),
+        script_(spelt_out(script, context.traits())),
+        conditions_(conditions_of(script_, context.traits())),
+        failure_(std::move(failure)) {
+    limits_.impatient = true;
+  }
+
+  Failure run() {
+    shrink();
+    for (const Condition condition :
+         {Condition::batch, Condition::lookup_first, Condition::high_rate, Condition::low_rate,
+          Condition::very_low_rate, Condition::extreme_rate, Condition::tiny_capacity,
+          Condition::repeats, Condition::overfill}) {
+      if (conditions_.contains(condition) && try_variants_without(condition)) shrink();
+    }
+    const Conditions of_keys = simplify_keys();
+    conditions_.erase(Condition::special_key);
+    conditions_.erase(Condition::key_length);
+    // Only running the script shows these.
+    if (failure_.symptom == Symptom::wrong_answer) conditions_.insert(Condition::batch);
+    if (failure_.circumstances.contains(Condition::refusal) &&
+        conditions_.contains(Condition::overfill)) {
+      conditions_.insert(Condition::refusal);
+    }
+    failure_.reduce_to(conditions_ | of_keys);
+    failure_.example = transcribe() + failure_.example;
+    return failure_;
+  }
+
+ private:
+  // Takes the candidate if it fails in the same way, and is in no way less ordinary.
+  bool take_if_it_fails(Script candidate, std::optional<Condition> must_lack = std::nullopt) {
+    const Conditions conditions = conditions_of(candidate, context_.traits());
+    if (!includes(conditions_, conditions) || (must_lack && conditions.contains(*must_lack))) {
+      return false;
+    }
+    ++attempts_;
+    keys_spent_ += keys_in(candidate);
+    Effects effects;
+    const Outcome outcome = attempt_script(context_, target_, candidate, limits_, effects);
+    if (outcome.status != Status::fail ||
+        !are_alike(outcome.failures[0].symptom, failure_.symptom)) {
+      return false;
+    }
+    script_ = std::move(candidate);
+    conditions_ = conditions;
+    failure_ = outcome.failures[0];
+    return true;
+  }
+
+  bool has_effort_left() const { return attempts_ < kShrinkAttempts && keys_spent_ < most_keys_; }
+
+  // Drops halves of a list, then quarters, and so on. `list_in` finds the list in a script.
+  template <class ListIn>
+  void shrink_list(const ListIn& list_in) {
+    for (size_t chunk = list_in(script_).size(); chunk > 0 && has_effort_left();
+         chunk = chunk == 1 ? 0 : (std::min(chunk, list_in(script_).size()) + 1) / 2) {
+      for (size_t first = 0; first < list_in(script_).size() && has_effort_left();) {
+        Script candidate = script_;
+        auto& list = list_in(candidate);
+        list.erase(list.begin() + first, list.begin() + std::min(first + chunk, list.size()));
+        if (!take_if_it_fails(std::move(candidate))) first += chunk;
+      }
+    }
+  }
+
+  // Lowers a number as far as `least`, in ever smaller strides.
+  template <class Lower>
+  void shrink_number(uint64_t number, uint64_t least, const Lower& lower_to) {
+    for (uint64_t stride = number - std::min(number, least); stride > 0; stride /= 2) {
+      if (!has_effort_left() || number - stride < least) continue;
+      Script candidate = script_;
+      lower_to(candidate, number - stride);
+      if (take_if_it_fails(std::move(candidate))) number -= stride;
+      if (number == least) return;
+    }
+  }
+
+  void shrink_step(size_t i) {
+    shrink_number(script_.steps[i].times, 1,
+                  [i](Script& script, uint64_t times) { script.steps[i].times = times; });
+    shrink_list([i](Script & script) -> auto& { return script.steps[i].keys; });
+    shrink_number(script_.steps[i].count, 0,
+                  [i](Script& script, uint64_t count) { script.steps[i].count = count; });
+    if (script_.steps[i].keys.size() != 1) return;
+    shrink_number(script_.steps[i].keys[0].size(), kUsualKeySize,
+                  [i](Script& script, uint64_t size) { script.steps[i].keys[0].resize(size); });
+  }
+
+  // A smaller filter may need fewer keys, and fewer keys allow a smaller filter.
+  void shrink() {
+    attempts_ = keys_spent_ = 0;
+    most_keys_ = kShrinkKeys + kShrinkMultiple * keys_in(script_);
+    const auto size = [this] { return keys_in(script_) + script_.setting.capacity; };
+    for (uint64_t before = UINT64_MAX; size() < before;) {
+      before = size();
+      shrink_list([](Script & script) -> auto& { return script.steps; });
+      shrink_filter_with_keys();
+      for (size_t i = 0; i < script_.steps.size(); ++i) shrink_step(i);
+      const uint64_t capacity = script_.setting.capacity;
+      shrink_number(capacity, capacity >= kTinyCapacity ? kTinyCapacity : 1,
+                    [](Script& script, uint64_t lower) { script.setting.capacity = lower; });
+    }
+  }
+
+  // Keeps the load, for a fault that takes a full filter.
+  void shrink_filter_with_keys() {
+    const Script whole = script_;
+    const uint64_t capacity = whole.setting.capacity;
+    shrink_number(capacity, kTinyCapacity, [&](Script& script, uint64_t lower) {
+      script = whole;
+      script.setting.capacity = lower;
+      for (Step& step : script.steps) {
+        step.keys.resize((step.keys.size() * lower + capacity - 1) / capacity);
+      }
+    });
+  }
+
+  bool try_variants_without(Condition condition) {
+    const Script original = script_;
+    bool is_first = true;
+    return std::any_of(std::begin(kScales), std::end(kScales), [&](uint64_t scale) {
+      if (scale > 1 && scale * keys_in(original) > kMostVariantKeys) return false;
+      const uint64_t salt = context_.random.next();
+      Script variant = without(condition, scaled(original, scale, NewKeys::none, salt));
+      if (!std::exchange(is_first, false)) variant.seed = salt;
+      return take_if_it_fails(variant, condition);
+    });
+  }
+
+  // Two variants must fail, since one may happen on a rare key of its own.
+  bool try_new_keys(NewKeys kind) {
+    const Script original = script_;
+    const Conditions conditions = conditions_;
+    const Failure failure = failure_;
+    int failures = 0;
+    for (const uint64_t scale : kScales) {
+      if (scale > 1 && scale * keys_in(original) > kMostVariantKeys) break;
+      conditions_ = conditions;
+      const Script variant = scaled(original, scale, kind, context_.random.next());
+      if (take_if_it_fails(variant) && ++failures == 2) return true;
+    }
+    script_ = original;
+    conditions_ = conditions;
+    failure_ = failure;
+    return false;
+  }
+
+  // Returns what the fault needs of the keys.
+  Conditions simplify_keys() {
+    if (keys_in(script_) == 0) return {};
+    const bool has_special_key = conditions_.contains(Condition::special_key);
+    for (const NewKeys kind : {NewKeys::ordinary, NewKeys::same_length}) {
+      if (!try_new_keys(kind)) continue;
+      shrink();
+      if (conditions_.contains(Condition::special_key)) return {Condition::special_key};
+      if (conditions_.contains(Condition::key_length)) return {Condition::key_length};
+      return {};
+    }
+    return {has_special_key ? Condition::special_key : Condition::rare_key};
+  }
+
+  // With the filter's answers, unless the script ends its process or fails only at times.
+  std::string transcribe() {
+    if (failure_.symptom != Symptom::crash && failure_.symptom != Symptom::hang &&
+        failure_.symptom != Symptom::memory) {
+      const Outcome again = context_.attempt(
+          [&] {
+            Transcript transcript(target_);
+            Effects effects;
+            Outcome outcome = attempt_script(context_, transcript.target(), script_, {}, effects);
+            if (outcome.status == Status::fail) outcome.failures[0].example = transcript.text();
+            return outcome;
+          },
+          limits_);
+      if (again.status == Status::fail && again.failures[0].symptom == failure_.symptom) {
+        return again.failures[0].example;
+      }
+    }
+    return describe(script_, context_.traits());
+  }
+
+  Context& context_;
+  Target& target_;
+  AttemptLimits limits_;
+  Script script_;
+  Conditions conditions_;
+  Failure failure_;
+  uint64_t attempts_ = 0, keys_spent_ = 0, most_keys_ = 0;
+};
+
+}  // namespace
+
+Outcome attempt_script(Context& context, Target& target, const Script& script, AttemptLimits limits,
+                       Effects& effects) {
+  const auto run = [&] {
+    run_script(target, script, effects);
+    return Outcome();
+  };
+  // The inner attempt lets the refusals be seen, and the outer one records them with the failure.
+  const auto run_and_note_refusals = [&] {
+    const uint64_t refused_before = effects.refused;
+    Outcome outcome = context.attempt(run);
+    for (Failure& failure : outcome.failures) {
+      failure.circumstances.erase(Condition::refusal);
+      if (effects.refused > refused_before) failure.circumstances.insert(Condition::refusal);
+    }
+    return outcome;
+  };
+  return context.attempt(run_and_note_refusals, limits);
+}
+
+Failure reduce(Context& context, Target& target, const Script& script, const Failure& failure,
+               AttemptLimits limits) {
+  return Reduction(context, target, script, failure, limits).run();
+}
+
+}  // namespace wilt

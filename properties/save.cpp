@@ -1,0 +1,169 @@
+// Saved bytes give the filter back, in any process, and damaged ones do no harm.
+#include <chrono>
+#include <thread>
+
+#include "wilt/base/process/memory.h"
+#include "wilt/base/text.h"
+#include "wilt/checking/damage.h"
+#include "wilt/checking/sample_filter.h"
+#include "wilt/checking/transcript.h"
+#include "wilt/core/detail/words.h"
+#include "wilt/properties/checks.h"
+#include "wilt/properties/model/generators.h"
+#include "wilt/properties/model/guard_pages.h"
+#include "wilt/properties/model/search.h"
+
+namespace wilt {
+namespace {
+
+Outcome round_trip(Context& context) {
+  skip_without(context, Operation::save);
+  return search_scripts(context, 200, std::bind_front(script_around, Step::reload));
+}
+
+// In case a salt comes from the clock. time() may lag a few milliseconds behind the finer clocks.
+void wait_for_next_second() {
+  const auto now = std::chrono::system_clock::now();
+  std::this_thread::sleep_until(std::chrono::ceil<std::chrono::seconds>(now) +
+                                std::chrono::milliseconds(10));
+}
+
+Outcome fresh_process(Context& context) {
+  skip_without(context, Operation::save);
+  skip_without(context, Operation::load);
+  SampleFilter filter(context, nearest_setting(context, {1000, kUsualRate}));
+  const KeyList keys = filter.ordinary_keys().take(filter.setting().capacity);
+
+  // The number of keys that it stored, and its saved bytes. A round trip is the control.
+  const auto fill_and_save = [&] {
+    const uint64_t stored = filter.add(keys);
+    filter.seal();
+    const std::string saved = filter.filter().saved();
+    filter.load(saved);
+    filter.require_held(keys.view().slice(0, stored));
+    return std::string(bytes_of(stored)) + saved;
+  };
+  const std::string earlier = context.in_earlier_process([&] {
+    std::string message;
+    const Outcome control = context.attempt([&] {
+      message = fill_and_save();
+      return Outcome();
+    });
+    skip_unless(control.status == Status::pass,
+                "a round trip fails even within one process: see save.round-trip", Reason::power);
+    wait_for_next_second();
+    return message;
+  });
+  const Keys stored = keys.view().slice(0, load_word(earlier.data()));
+  skip_unless(!stored.empty(), "the target stored no key", Reason::refused);
+  context.note_case(
+      fmt::format("f1 = create({0}, {1}, seed {2})\ninsert(f1, each of {3})\nsave(f1)\nand in "
+                  "another process:\n"
+                  "f2 = load(the bytes saved, seed {2})\ncontains(f2, each of those keys)",
+                  filter.setting().capacity, filter.setting().rate,
+                  to_hex(bytes_of(filter.seed().bytes())), spell(stored)));
+  filter.load(std::string_view(earlier).substr(sizeof(uint64_t)));
+  const uint64_t lost = stored.size() - filter.ask(stored).hits;
+  require(lost == 0, Symptom::lost_key, "lost {} of {} that another process saved", grouped(lost),
+          counted(stored.size(), "key"));
+  return passed(counted(stored.size(), "key") + " found again");
+}
+
+// Loads damaged bytes and uses what it gets. Since one fault may lie behind another, it goes on
+// past a failure, until a few cases have failed in one way.
+class DamagedLoads {
+ public:
+  explicit DamagedLoads(Context& context)
+      : context_(context), guarded_(behind_guard_pages(context.target)), outcomes_(context) {}
+
+  void try_all(Setting setting, bool with_cuts) {
+    SampleFilter filter = SampleFilter(context_, setting).fill();
+    const std::string good = context_.traits().has(Operation::save)
+                                 ? filter.filter().saved()
+                                 : context_.random.bytes(setting.capacity);
+    const DamageVisitor visit = [&](const std::string& bytes, const std::string& damage) {
+      if (is_fruitless()) return;
+      Outcome outcome = context_.attempt([&] { return load_and_use(bytes, filter.seed()); },
+                                         {.impatient = failures_.contains(Symptom::hang)});
+      ++tried_;
+      if (outcome.status == Status::skipped) outcomes_.add(outcome);
+      if (outcome.status != Status::fail || failures_[outcome.failures[0].symptom]++ > 0) return;
+      outcome.failures[0].example.insert(
+          0, fmt::format("the bytes of a filter for {}, {}:\nf1 = load({}, seed {})\nuse f1",
+                         describe(setting), damage, spell(bytes),
+                         to_hex(bytes_of(filter.seed().bytes()))));
+      outcomes_.add(outcome);
+    };
+    for_each_overwrite(good, visit);
+    if (with_cuts) for_each_cut(good, visit);
+  }
+
+  Outcome result() {
+    outcomes_.add(passed(fmt::format(
+        "{}: {} refused, the rest safe to use{}", counted(tried_, "damaged file"),
+        grouped(refused_),
+        context_.traits().remote ? "; memory that it never touched was not measured" : "")));
+    return outcomes_.result();
+  }
+
+ private:
+  // A crash costs a process, and a hang its patience too.
+  bool is_fruitless() {
+    constexpr int kMostCrashes = 40, kMostHangs = 8, kMostOthers = 400;
+    return std::any_of(failures_.begin(), failures_.end(), [](const auto& counted) {
+      const auto [symptom, count] = counted;
+      return count >= (symptom == Symptom::hang    ? kMostHangs
+                       : symptom == Symptom::crash ? kMostCrashes
+                                                   : kMostOthers);
+    });
+  }
+
+  Outcome load_and_use(const std::string& bytes, const Seed& seed) {
+    const uint64_t peak = own_memory().peak_address_space;
+    const std::unique_ptr<Instance> filter = guarded_->load(bytes, seed);
+    const uint64_t taken = own_memory().peak_address_space - peak;
+    require(taken < kFarTooMuchMemory, Symptom::memory, "loading {} allocated {} MiB",
+            counted(bytes.size(), "damaged byte"), grouped(taken / kMebibyte));
+    if (filter) use_damaged(*guarded_, *filter);
+    refused_ += filter ? 0 : 1;
+    return {};
+  }
+
+  Context& context_;
+  std::unique_ptr<Target> guarded_;
+  Outcomes outcomes_;
+  std::map<Symptom, int> failures_;
+  uint64_t tried_ = 0, refused_ = 0;
+};
+
+Outcome damaged(Context& context) {
+  skip_without(context, Operation::load);
+  DamagedLoads loads(context);
+  loads.try_all(nearest_setting(context, {30, kUsualRate}), true);
+  loads.try_all(nearest_setting(context, {1000, kUsualRate}), false);
+  return loads.result();
+}
+
+}  // namespace
+
+std::vector<Check> save_checks() {
+  return {
+      {.id = "save.round-trip",
+       .claim = "Saving stays within its room, and loading gives every key back",
+       .cause = "The size is rounded on the way, or some state is not saved",
+       .finds = {Symptom::lost_key, {Condition::save}},
+       .run = round_trip},
+      {.id = "save.fresh-process",
+       .claim = "Another process loads the saved bytes and finds every key",
+       .cause = "The hash has a salt, drawn once a process, that is not saved",
+       .finds = {Symptom::lost_key, {Condition::save, Condition::other_process}},
+       .run = fresh_process},
+      {.id = "save.damaged",
+       .claim = "Damaged bytes are refused, or give a filter that is safe to use, in little memory",
+       .cause = "A size or count from the header is trusted: check it against 0 and the length",
+       .finds = {Symptom::crash, {Condition::damaged_bytes}},
+       .run = damaged},
+  };
+}
+
+}  // namespace wilt

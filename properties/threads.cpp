@@ -1,0 +1,218 @@
+// Threads, where the filter promises them.
+#include <algorithm>
+#include <atomic>
+
+#include <sched.h>
+
+#include "wilt/base/text.h"
+#include "wilt/checking/sample_filter.h"
+#include "wilt/checking/transcript.h"
+#include "wilt/core/detail/parallel.h"
+#include "wilt/properties/checks.h"
+
+namespace wilt {
+namespace {
+
+// Threads take chunks of keys in order, and so meet in one small filter after another.
+constexpr Setting kSetting{2048, kUsualRate};
+constexpr size_t kFilters = 32, kChunkKeys = 32;
+
+// No more than the cores, or a filter with a spin lock would wait on threads that are not running.
+constexpr unsigned kMostThreads = 4;
+
+// A pass needs this many calls that ran while another thread was at work. With unsynchronised
+// inserts into a table of 300 words, about one in a thousand such calls loses a bit.
+constexpr uint64_t kOverlapsWanted = 200'000;
+// An idle machine needs four rounds. On one that is ten times oversubscribed, one in ten counts.
+constexpr int kMostRounds = 4000;
+
+// Left alone, a busy scheduler may keep all of a process's threads on one core.
+class PinnedToCore {
+ public:
+  PinnedToCore(const cpu_set_t& allowed, unsigned worker) : allowed_(allowed) {
+    std::vector<int> cores;
+    for (int core = 0; core < CPU_SETSIZE; ++core) {
+      if (CPU_ISSET(core, &allowed)) cores.push_back(core);
+    }
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET(cores[worker % cores.size()], &one);
+    sched_setaffinity(0, sizeof one, &one);
+  }
+  ~PinnedToCore() { sched_setaffinity(0, sizeof allowed_, &allowed_); }
+
+ private:
+  cpu_set_t allowed_;
+};
+
+struct SharedFilter {
+  SampleFilter sample;
+  KeyList keys;
+  std::vector<uint8_t> expected;  // for each key: whether it must answer yes
+};
+
+struct Chunk {
+  SharedFilter& filter;
+  size_t first;
+  Keys keys;
+  bool as_batch;     // every other chunk
+  bool then_lookup;  // in every other filter
+};
+
+class Round {
+ public:
+  Round(Context& context, Setting setting, unsigned threads)
+      : context_(context), threads_(threads) {
+    for (size_t i = 0; i < kFilters; ++i) {
+      SampleFilter sample(context, setting);
+      KeyList keys = sample.ordinary_keys().take(setting.capacity);
+      filters_.push_back(
+          {std::move(sample), std::move(keys), std::vector<uint8_t>(setting.capacity)});
+    }
+  }
+
+  // Both return the number of keys in chunks that overlapped another thread's.
+  uint64_t race_inserts() {
+    const Traits& traits = context_.traits();
+    const bool may_ask = traits.promised(WILT_CONCURRENT_LOOKUPS) && !traits.built_once();
+    const uint64_t overlaps = race([&](const Chunk& chunk) {
+      Instance& filter = chunk.filter.sample.filter();
+      size_t count = chunk.as_batch ? filter.insert(chunk.keys) : 0;
+      while (!chunk.as_batch && count < chunk.keys.size() && filter.insert_one(chunk.keys[count]))
+        ++count;
+      if (count < chunk.keys.size() && !traits.promised(WILT_SLOTS)) {
+        fail(Symptom::refusal, "refused, within its capacity, the key", chunk.filter,
+             chunk.first + count);
+      }
+      std::fill_n(&chunk.filter.expected[chunk.first], count, 1);
+      if (may_ask && chunk.then_lookup) require_held(chunk.filter, chunk.first, count);
+    });
+    for (SharedFilter& filter : filters_) {
+      filter.sample.seal();
+      require_held(filter, 0, filter.keys.size());
+    }
+    return overlaps;
+  }
+
+  // Half of the keys are stored, so that a mix-up between threads changes an answer.
+  uint64_t race_lookups() {
+    for (SharedFilter& filter : filters_) {
+      KeyList half;
+      for (size_t i = 0; i < filter.keys.size(); i += 2) half.push_back(filter.keys[i]);
+      filter.sample.add(half);
+      filter.sample.seal();
+      filter.expected = filter.sample.filter().answers(filter.keys);
+    }
+    return race([&](const Chunk& chunk) {
+      Instance& filter = chunk.filter.sample.filter();
+      const std::vector<uint8_t> batch = filter.answers(chunk.as_batch ? chunk.keys : Keys());
+      for (size_t i = 0; i < chunk.keys.size(); ++i) {
+        const bool answer = chunk.as_batch ? batch[i] != 0 : filter.contains_one(chunk.keys[i]);
+        if (answer == (chunk.filter.expected[chunk.first + i] != 0)) continue;
+        fail(Symptom::wrong_answer, "with every other key stored, changed its answer for",
+             chunk.filter, chunk.first + i);
+      }
+    });
+  }
+
+ private:
+  uint64_t race(const std::function<void(const Chunk&)>& work) {
+    const size_t chunks_each = (filters_[0].keys.size() + kChunkKeys - 1) / kChunkKeys;
+    std::atomic<size_t> next = 0, ready = 0;
+    std::atomic<uint64_t> overlaps = 0;
+    cpu_set_t allowed;
+    sched_getaffinity(0, sizeof allowed, &allowed);
+    for_each_index(threads_, threads_, [&](size_t, unsigned worker) {
+      const PinnedToCore pinned(allowed, worker);
+      for (++ready; ready < threads_;) continue;  // or the first would finish before the last began
+      for (size_t number = next++; number < kFilters * chunks_each; number = next++) {
+        const size_t index = number / chunks_each, first = number % chunks_each * kChunkKeys;
+        SharedFilter& filter = filters_[index];
+        work({filter, first, filter.keys.view().slice(first, kChunkKeys), number % 2 == 1,
+              index % 2 == 1});
+        if (next > number + 1) overlaps += kChunkKeys;
+      }
+    });
+    return overlaps;
+  }
+
+  void require_held(SharedFilter& filter, size_t first, size_t count) const {
+    const std::vector<uint8_t> answers =
+        filter.sample.filter().answers(filter.keys.view().slice(first, count));
+    for (size_t i = 0; i < count; ++i) {
+      if (filter.expected[first + i] != 0 && answers[i] == 0) {
+        fail(Symptom::lost_key, "lost the key", filter, first + i);
+      }
+    }
+  }
+
+  // The message's further lines become the case.
+  [[noreturn]] void fail(Symptom symptom, const char* what, const SharedFilter& filter,
+                         size_t key) const {
+    const Setting setting = filter.sample.setting();
+    throw Violation(
+        symptom,
+        fmt::format(
+            "{} {}, on {}\nf1 = create({}, {}, seed {})\nthe threads take turns of {} keys from {}",
+            what, show_key(filter.keys[key]), counted(threads_, "thread"), setting.capacity,
+            setting.rate, to_hex(bytes_of(filter.sample.seed().bytes())), kChunkKeys,
+            spell(filter.keys.view())));
+  }
+
+  Context& context_;
+  unsigned threads_;
+  std::vector<SharedFilter> filters_;
+};
+
+Outcome race(uint32_t promise, uint64_t (Round::*play)(), Context& context) {
+  skip_unless(context.traits().promised(promise), "the filter does not promise it");
+  const unsigned threads = std::min(core_count(), kMostThreads);
+  skip_unless(threads > 1, "threads cannot meet on one core: give wilt two", Reason::power);
+  const Setting setting = nearest_setting(context, kSetting);
+  int rounds = 0;
+  Outcome outcome = context.attempt([&] {
+    uint64_t overlaps = 0;
+    while (overlaps < kOverlapsWanted) {
+      skip_unless(++rounds <= kMostRounds, "the machine was too busy for the threads to meet",
+                  Reason::power);
+      overlaps += (Round(context, setting, threads).*play)();
+    }
+    return passed(fmt::format("over {} calls that overlapped, on {} threads",
+                              grouped(kOverlapsWanted), threads));
+  });
+  if (outcome.status != Status::fail) return outcome;
+
+  // Threads are to blame only if one thread does no harm, in a good deal more work.
+  constexpr int kControlRounds = 16;
+  const Outcome control = context.attempt([&] {
+    for (int i = 0; i < kControlRounds; ++i) (Round(context, setting, 1).*play)();
+    return Outcome();
+  });
+  if (control.status == Status::fail) outcome = control;
+  Failure& failure = outcome.failures[0];
+  if (control.status != Status::fail) {
+    failure.reduce_to({Condition::threads});
+  } else {
+    failure.reduced = true;  // in that it needs no threads; its circumstances stay
+  }
+  return outcome;
+}
+
+}  // namespace
+
+std::vector<Check> threads_checks() {
+  return {
+      {.id = "threads.lookups",
+       .claim = "Concurrent lookups, where promised, answer as one thread does",
+       .cause = "A lookup keeps scratch state in the filter, or in a global",
+       .finds = {Symptom::wrong_answer, {Condition::threads}},
+       .run = std::bind_front(race, WILT_CONCURRENT_LOOKUPS, &Round::race_lookups)},
+      {.id = "threads.inserts",
+       .claim = "Concurrent inserts, where promised, lose no key",
+       .cause = "A word is read, changed and written back: do that atomically, or under a lock",
+       .finds = {Symptom::lost_key, {Condition::threads}},
+       .run = std::bind_front(race, WILT_CONCURRENT_INSERTS, &Round::race_inserts)},
+  };
+}
+
+}  // namespace wilt
