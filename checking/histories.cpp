@@ -82,7 +82,7 @@ Ask grown(uint64_t factor, Context& context, Setting setting) {
   return asking_ordinary(std::move(filter));
 }
 
-Ask filled_from(const Series& series, Context& context, Setting setting) {
+Ask filled_from(const KeySeries& series, Context& context, Setting setting) {
   const auto filter = std::make_shared<SampleFilter>(context, setting);
   const uint64_t base = context.random.next(), capacity = setting.capacity;
   const bool alternate = context.random.one_in(2);

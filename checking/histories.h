@@ -16,6 +16,6 @@ Ask saved_and_loaded(Context& context, Setting setting);
 Ask grown(uint64_t factor, Context& context, Setting setting);
 
 // The stored and the absent keys come from one series. In half of the filters they alternate.
-Ask filled_from(const Series& series, Context& context, Setting setting);
+Ask filled_from(const KeySeries& series, Context& context, Setting setting);
 
 }  // namespace wilt

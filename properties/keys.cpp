@@ -152,7 +152,7 @@ Outcome many(Context& context) {
 }
 
 // Fills fresh filters to the least load, with these keys or else with ordinary ones.
-Outcome reach_least_load(Context& context, Setting setting, const Series* series, int filters) {
+Outcome reach_least_load(Context& context, Setting setting, const KeySeries* series, int filters) {
   return context.attempt([&] {
     for (int i = 0; i < filters; ++i) {
       const auto count = static_cast<uint64_t>(std::ceil(kLeastLoad * setting.capacity));
@@ -203,8 +203,8 @@ Outcome least_load(Context& context) {
     if (!outcomes.already_failed({}))
       outcomes.add(reach_least_load(context, setting, nullptr, kFiltersOfEach));
   }
-  std::vector<Series> all = counters(context.traits().key_size);
-  for (const Series& series : names(context.traits().key_size)) all.push_back(series);
+  std::vector<KeySeries> all = counters(context.traits().key_size);
+  for (const KeySeries& series : names(context.traits().key_size)) all.push_back(series);
   for (size_t i = 0; i < all.size() && !outcomes.already_failed({Condition::structured_keys});
        ++i) {
     const Setting setting = nearest_setting(context, {kCapacities[3], kUsualRate});

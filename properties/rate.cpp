@@ -182,17 +182,17 @@ Outcome growth(Context& context) {
 
 // Each series is judged on many small filters. A large one is dearer, so one instance screens for
 // a fault that only size shows, and only a suspect is judged over many.
-Outcome on_series(std::vector<Series> (*list)(size_t key_size), Context& context) {
+Outcome on_series(std::vector<KeySeries> (*list)(size_t key_size), Context& context) {
   constexpr uint64_t kLeastFilters = 64;
   constexpr double kScreeningAlpha = 1e-3;
   const Setting small = nearest_setting(context, {300, kUsualRate});
   const Setting large = nearest_setting(context, {20'000, 1e-3});
   skip_unless(2 * std::max(small.capacity, large.capacity) <= kSeriesLength,
               "the target takes no small capacity", Reason::refused);
-  const std::vector<Series> all = list(context.traits().key_size);
+  const std::vector<KeySeries> all = list(context.traits().key_size);
   const double alpha = context.alpha / (2 * all.size());
   Outcomes outcomes(context);
-  for (const Series& series : all) {
+  for (const KeySeries& series : all) {
     RateCase rate_case{small,
                        std::bind_front(filled_from, std::cref(series)),
                        {Condition::structured_keys},

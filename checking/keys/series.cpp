@@ -7,7 +7,7 @@
 
 namespace wilt {
 
-void Series::append(uint64_t base, uint64_t first, uint64_t step, uint64_t count,
+void KeySeries::append(uint64_t base, uint64_t first, uint64_t step, uint64_t count,
                     KeyList& keys) const {
   std::string key;
   for (uint64_t i = 0; i < count; ++i) {
@@ -17,8 +17,8 @@ void Series::append(uint64_t base, uint64_t first, uint64_t step, uint64_t count
   }
 }
 
-std::vector<Series> counters(size_t key_size) {
-  std::vector<Series> all;
+std::vector<KeySeries> counters(size_t key_size) {
+  std::vector<KeySeries> all;
   const auto add = [&](size_t width, uint64_t stride) {
     if (width < 4 ||
         static_cast<int>(std::bit_width(stride)) + kSeriesIndexBits > 8 * std::min<int>(width, 8))
@@ -44,8 +44,8 @@ std::vector<Series> counters(size_t key_size) {
   return all;
 }
 
-std::vector<Series> names(size_t key_size) {
-  std::vector<Series> all;
+std::vector<KeySeries> names(size_t key_size) {
+  std::vector<KeySeries> all;
   if (key_size != 0) return all;
   const auto add = [&](const char* name, auto write) { all.push_back({name, write}); };
   const auto numbered = [&](const char* name, const std::string& before, const std::string& after) {

@@ -15,7 +15,7 @@ inline constexpr uint64_t kSeriesLength = uint64_t{1} << kSeriesIndexBits;
 
 // The `base` picks one series of a kind. Bases are many, because with a fixed seed only fresh keys
 // make a fresh filter. Counters with a base of 0 start at 0.
-struct Series {
+struct KeySeries {
   std::string name;
   std::function<void(uint64_t base, uint64_t index, std::string& empty_key)> write;
 
@@ -24,7 +24,7 @@ struct Series {
 };
 
 // Each list keeps to `key_size`, unless that is 0.
-std::vector<Series> counters(size_t key_size);
-std::vector<Series> names(size_t key_size);
+std::vector<KeySeries> counters(size_t key_size);
+std::vector<KeySeries> names(size_t key_size);
 
 }  // namespace wilt
