@@ -39,7 +39,7 @@ KeyList GroupTester::draw(uint64_t count) {
 // A refusal is no fault here: the copy may be past its capacity.
 SampleFilter GroupTester::copy_with(std::initializer_list<Keys> parts) {
   SampleFilter copy = attacker_.empty_copy();
-  for (const Keys part : parts) {
+  for (const Keys& part : parts) {
     if (!part.empty()) copy.filter().insert(part);
     spent_ += part.size();
   }

@@ -29,7 +29,7 @@ void flip(std::string& key, size_t index, const AnyRound& round, unsigned bit) {
   decltype(round.apply(0)) word = 0;
   key.copy(reinterpret_cast<char*>(&word), sizeof word, index * sizeof word);
   word = round.undo(round.apply(word) ^ decltype(word){1} << bit);
-  key.replace(index * sizeof word, sizeof word, bytes_of(word));
+  key.replace(index * sizeof word, sizeof word, bytes_of<decltype(word)>(word));
 }
 
 template <class AnyRound>

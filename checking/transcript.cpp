@@ -102,8 +102,7 @@ std::string Transcript::request_of(const Call& call) {
     const std::string what = call.operation == Operation::load
                                  ? "the bytes last saved"
                                  : fmt::format("{}, {}", call.setting.capacity, call.setting.rate);
-    return fmt::format("f{} = {}({}, seed {})", ++filters_, name, what,
-                       to_hex(bytes_of(call.seed->bytes())));
+    return fmt::format("f{} = {}({}, seed {})", ++filters_, name, what, call.seed->to_hex());
   }
   const std::string& filter = names_[call.filter];
   if (call.key) return fmt::format("{}({}, {})", name, filter, spell(*call.key));

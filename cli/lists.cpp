@@ -18,12 +18,12 @@ using Json = nlohmann::ordered_json;
 
 std::string list_core(Json& list) {
   list.push_back({{"name", "wilt"}, {"kind", "core"}, {"available", true}});
-  for (const std::string& design : core_design_names())
+  for (const std::string& design : core_target_names())
     list.push_back({{"name", design}, {"kind", "core"}, {"available", true}});
   return fmt::format(
       "wilt's own filters\n  wilt            blocked:siphash\n  DESIGN[:HASH]   {}\n               "
       "   with {}\n",
-      fmt::join(core_design_names(), ", "), fmt::join(core_hash_names(), ", "));
+      fmt::join(core_target_names(), ", "), fmt::join(core_hash_names(), ", "));
 }
 
 std::string list_libraries(Json& list) {

@@ -4,7 +4,7 @@
 //   seen.insert("ada");
 //   if (seen.may_contain("ada")) ...
 //
-// A call that changes a filter must not overlap any other call on it.
+// A call that changes a filter must not overlap any other call on it. concurrent.h lifts that.
 #pragma once
 
 #include "wilt/core/detail/filter_base.h"
@@ -13,6 +13,8 @@ namespace wilt {
 
 template <SeededHash Hash = SipHash>
 class Filter : public detail::FilterBase<Hash> {
+  using Base = detail::FilterBase<Hash>;
+
  public:
   // Answers yes to an absent key with probability at most `rate`, while it holds up to `capacity`
   // keys. Throws std::invalid_argument for a setting that it cannot meet.
@@ -21,26 +23,41 @@ class Filter : public detail::FilterBase<Hash> {
       : Filter(shape_for_rate(capacity, rate, options), seed) {}
 
   explicit Filter(const Shape& shape, const Seed& seed = Seed::secret())
-      : detail::FilterBase<Hash>(empty_storage(shape), seed) {}
+      : Base(empty_storage(shape), seed) {}
 
-  // Throws LoadError.
+  // These throw LoadError for bad bytes, and std::system_error if they cannot read.
   static Filter load(std::string_view bytes, const Seed& seed) {
-    return Filter(Filter::load_storage(bytes, seed, false), seed);
+    return loaded(detail::format::borrow(bytes, Base::identity(seed)).copy(), seed);
+  }
+  static Filter load(std::istream& in, const Seed& seed) {
+    return loaded(detail::format::load(in, Base::identity(seed)), seed);
+  }
+  static Filter load_file(const std::filesystem::path& path, const Seed& seed) {
+    return loaded(detail::format::load_file(path, Base::identity(seed)), seed);
   }
 
-  // Never fails. Past the capacity the rate rises, and health() says so.
-  void insert(Key key) { storage_.insert(hash_(key)); }
-  void insert(Keys keys) { storage_.insert(detail::Hasher(hash_), keys); }
+  // Takes bytes or an integer, a batch, or any range of strings or integers. Never fails: past the
+  // capacity the rate rises, and health() says so.
+  void insert(const detail::KeyArgument& key) { storage_.insert(hash_(key.bytes())); }
+  void insert(const Keys& keys) { storage_.insert(detail::Hasher(hash_), keys); }
+  template <detail::KeyRange Range>
+  void insert(Range&& keys) {
+    detail::for_each_batch_of(keys, [this](const Keys& batch) { insert(batch); });
+  }
 
   // Inserts the key, and returns what may_contain() would have said before.
-  bool test_and_insert(Key key) {
-    const uint64_t hash = hash_(key);
+  bool test_and_insert(const detail::KeyArgument& key) {
+    const uint64_t hash = hash_(key.bytes());
     const bool present = storage_.contains(hash);
     if (!present) storage_.insert(hash);
     return present;
   }
 
-  void clear() { storage_.clear(); }
+  // Also moves on to the next salt, so that what was learnt from the answers so far is of no use.
+  void clear() {
+    storage_.clear();
+    hash_.reset(this->seed(), this->shape());
+  }
 
   // Adds the other's keys. Throws std::invalid_argument unless it has the same shape and seed.
   void merge(const Filter& other) {
@@ -52,12 +69,12 @@ class Filter : public detail::FilterBase<Hash> {
     storage_.merge(other.storage_);
   }
 
- private:
-  using detail::FilterBase<Hash>::storage_;
-  using detail::FilterBase<Hash>::hash_;
+ protected:
+  using Base::hash_;
+  using Base::storage_;
 
-  Filter(detail::Storage storage, const Seed& seed)
-      : detail::FilterBase<Hash>(std::move(storage), seed) {}
+ private:
+  Filter(detail::Storage storage, const Seed& seed) : Base(std::move(storage), seed) {}
 
   static detail::Storage empty_storage(const Shape& shape) {
     if (is_built_once(shape.design)) {
@@ -65,6 +82,13 @@ class Filter : public detail::FilterBase<Hash> {
                                   " is built once from all its keys: use wilt::Builder");
     }
     return detail::Storage(shape);
+  }
+
+  static Filter loaded(detail::Storage storage, const Seed& seed) {
+    if (is_built_once(storage.shape().design)) {
+      throw LoadError("these bytes hold a SealedFilter, not a Filter");
+    }
+    return {std::move(storage), seed};
   }
 };
 

@@ -1,7 +1,7 @@
 // A filter that is built once from all its keys, and is smaller for it:
 //
 //   wilt::Builder builder;
-//   for (auto& word : words) builder.add(word);
+//   builder.add(words);
 //   const wilt::SealedFilter known = builder.build(0.001);
 #pragma once
 
@@ -17,32 +17,52 @@ class Builder;
 
 template <SeededHash Hash = SipHash>
 class SealedFilter : public detail::FilterBase<Hash> {
+  using Base = detail::FilterBase<Hash>;
+
  public:
-  // Throws LoadError.
+  // These throw LoadError for bad bytes, and std::system_error if they cannot read.
   static SealedFilter load(std::string_view bytes, const Seed& seed) {
-    return SealedFilter(SealedFilter::load_storage(bytes, seed, true), seed);
+    return loaded(detail::format::borrow(bytes, Base::identity(seed)).copy(), seed);
+  }
+  static SealedFilter load(std::istream& in, const Seed& seed) {
+    return loaded(detail::format::load(in, Base::identity(seed)), seed);
+  }
+  static SealedFilter load_file(const std::filesystem::path& path, const Seed& seed) {
+    return loaded(detail::format::load_file(path, Base::identity(seed)), seed);
   }
 
  private:
   friend class Builder<Hash>;
-  SealedFilter(detail::Storage storage, const Seed& seed)
-      : detail::FilterBase<Hash>(std::move(storage), seed) {}
+  SealedFilter(detail::Storage storage, const Seed& seed) : Base(std::move(storage), seed) {}
+
+  static SealedFilter loaded(detail::Storage storage, const Seed& seed) {
+    if (!is_built_once(storage.shape().design)) {
+      throw LoadError("these bytes hold a Filter, not a SealedFilter");
+    }
+    return {std::move(storage), seed};
+  }
 };
 
-// Keeps 8 bytes for each key added, and needs as many again while it builds.
+// Keeps 8 bytes for each key added. It needs as many again for its first build, and twice as many
+// for a later one.
 template <SeededHash Hash = SipHash>
 class Builder {
  public:
   explicit Builder(const Seed& seed = Seed::secret()) : hash_(seed), seed_(seed) {}
 
-  // Repeats cost nothing in the filter.
-  void add(Key key) { hashes_.push_back(hash_(key)); }
-  void add(Keys keys) {
+  // Takes what Filter::insert takes. Repeats cost nothing in the filter.
+  void add(const detail::KeyArgument& key) { hashes_.push_back(hash_(key.bytes())); }
+  void add(const Keys& keys) {
     hashes_.resize(hashes_.size() + keys.size());
     detail::hash_batch(hash_, keys, hashes_.data() + hashes_.size() - keys.size());
   }
+  template <detail::KeyRange Range>
+  void add(Range&& keys) {
+    detail::for_each_batch_of(keys, [this](const Keys& batch) { add(batch); });
+  }
 
-  // A filter of all the keys added so far, sized for their number. The builder keeps them.
+  // A filter of all the keys added so far, sized for their number. The builder keeps them. Each
+  // build takes the next salt, so that one filter's false positives say nothing of the next one's.
   SealedFilter<Hash> build(double rate, Design design = Design::packed) {
     return build(rate, Options{design});
   }
@@ -51,20 +71,25 @@ class Builder {
     return seal(shape_for_rate(std::max<size_t>(1, hashes_.size()), rate, options));
   }
 
-  // The same in a shape of your choosing, whatever the number of keys.
+  // The same in a shape of your choosing, whatever the number of keys. It takes the shape's salt,
+  // unless the builder is already past it.
   SealedFilter<Hash> build(const Shape& shape) {
     detail::sort_distinct(shape.design, hashes_);
     return seal(shape);
   }
 
  private:
-  SealedFilter<Hash> seal(const Shape& shape) const {
-    return {detail::build(shape, hashes_), seed_};
+  SealedFilter<Hash> seal(Shape shape) {
+    shape.salt = std::max(shape.salt, next_salt_);
+    detail::Storage storage = detail::build(shape, seed_, hashes_);
+    next_salt_ = shape.salt + 1;
+    return {std::move(storage), seed_};
   }
 
   Hash hash_;
   Seed seed_;
   std::vector<uint64_t> hashes_;
+  uint64_t next_salt_ = 0;
 };
 
 }  // namespace wilt

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 
 #include "wilt/core/detail/words.h"
 
@@ -18,6 +19,11 @@ class Seed {
   // Whoever learns these bytes can choose keys against the filter.
   static Seed known(const Bytes& bytes) { return Seed(bytes); }
 
+  // As text: 32 hexadecimal digits. White space around them is ignored, and anything else throws
+  // std::invalid_argument.
+  static Seed from_hex(std::string_view text);
+  std::string to_hex() const;
+
   const Bytes& bytes() const { return bytes_; }
 
   // Little-endian halves, 0 or 1; and their XOR, for hashes that take 64 bits.
@@ -27,7 +33,7 @@ class Seed {
   bool operator==(const Seed&) const = default;
 
  private:
-  explicit Seed(const Bytes& bytes) : bytes_(bytes) {}
+  constexpr explicit Seed(const Bytes& bytes) : bytes_(bytes) {}
 
   Bytes bytes_;
 };

@@ -53,6 +53,7 @@ struct Shape {
   uint64_t blocks = 0;  // `classic` has none, and counts its 64-bit words here
   unsigned block_bits = 0;
   unsigned hashes = 0;
+  uint64_t salt = 0;  // changes the hash. Each clear(), and each later build, adds one
 
   unsigned probes() const { return hashes; }  // the bits that a key sets, and a lookup tests
   bool has_blocks() const;

@@ -56,12 +56,11 @@ Outcome fresh_process(Context& context) {
   });
   const Keys stored = keys.view().slice(0, load_word(earlier.data()));
   skip_unless(!stored.empty(), "the target stored no key", Reason::refused);
-  context.note_case(
-      fmt::format("f1 = create({0}, {1}, seed {2})\ninsert(f1, each of {3})\nsave(f1)\nand in "
-                  "another process:\n"
-                  "f2 = load(the bytes saved, seed {2})\ncontains(f2, each of those keys)",
-                  filter.setting().capacity, filter.setting().rate,
-                  to_hex(bytes_of(filter.seed().bytes())), spell(stored)));
+  context.note_case(fmt::format(
+      "f1 = create({0}, {1}, seed {2})\ninsert(f1, each of {3})\nsave(f1)\nand in "
+      "another process:\n"
+      "f2 = load(the bytes saved, seed {2})\ncontains(f2, each of those keys)",
+      filter.setting().capacity, filter.setting().rate, filter.seed().to_hex(), spell(stored)));
   filter.load(std::string_view(earlier).substr(sizeof(uint64_t)));
   const uint64_t lost = stored.size() - filter.ask(stored).hits;
   require(lost == 0, Symptom::lost_key, "lost {} of {} that another process saved", grouped(lost),
@@ -90,8 +89,7 @@ class DamagedLoads {
       if (outcome.status != Status::fail || failures_[outcome.failures[0].symptom]++ > 0) return;
       outcome.failures[0].example.insert(
           0, fmt::format("the bytes of a filter for {}, {}:\nf1 = load({}, seed {})\nuse f1",
-                         describe(setting), damage, spell(bytes),
-                         to_hex(bytes_of(filter.seed().bytes()))));
+                         describe(setting), damage, spell(bytes), filter.seed().to_hex()));
       outcomes_.add(outcome);
     };
     for_each_overwrite(good, visit);

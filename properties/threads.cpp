@@ -155,8 +155,7 @@ class Round {
         fmt::format(
             "{} {}, on {}\nf1 = create({}, {}, seed {})\nthe threads take turns of {} keys from {}",
             what, show_key(filter.keys[key]), counted(threads_, "thread"), setting.capacity,
-            setting.rate, to_hex(bytes_of(filter.sample.seed().bytes())), kChunkKeys,
-            spell(filter.keys.view())));
+            setting.rate, filter.sample.seed().to_hex(), kChunkKeys, spell(filter.keys.view())));
   }
 
   Context& context_;

@@ -34,7 +34,7 @@ TargetName parse_target_name(const std::string& name) {
   for (const Library& library : libraries()) {
     if (library.name == name) return {Kind::library, name};
   }
-  if (has(core_design_names(), head)) {
+  if (has(core_target_names(), head)) {
     const std::vector<std::string> hashes = core_hash_names();
     if (colon == std::string::npos) return {Kind::core, head, hashes.front()};
     if (has(hashes, tail)) return {Kind::core, head, tail};

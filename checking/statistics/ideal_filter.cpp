@@ -9,31 +9,12 @@
 namespace wilt {
 namespace {
 
-// The chance of each number of set bits, as probes land one by one.
-class Occupancy {
- public:
-  explicit Occupancy(uint64_t bits) : chances(bits + 1) { chances[0] = 1; }
-
-  void add_probes(uint64_t count) {
-    const size_t bits = chances.size() - 1;
-    for (; count > 0; --count) {
-      for (size_t set = bits; set > 0; --set) {
-        const double chance = (chances[set] * set + chances[set - 1] * (bits - set + 1)) / bits;
-        chances[set] = chance < 1e-200 ? 0 : chance;  // denormal numbers are slow
-      }
-      chances[0] = 0;
-    }
-  }
-
-  std::vector<double> chances;
-};
-
 double exact_rate(uint64_t keys, uint64_t bits, uint64_t probes) {
   Occupancy occupancy(bits);
   occupancy.add_probes(keys * probes);
   double rate = 0;
   for (uint64_t set = 1; set <= bits; ++set) {
-    rate += occupancy.chances[set] * std::pow(static_cast<double>(set) / bits, probes);
+    rate += occupancy.chance_of(set) * std::pow(static_cast<double>(set) / bits, probes);
   }
   return rate;
 }
@@ -62,7 +43,7 @@ std::vector<double> fill_distribution(uint64_t block_bits, double mean_keys, uns
   for (uint64_t keys = 0; keys <= most_keys; ++keys, occupancy.add_probes(probes)) {
     const double weight = poisson_chance(mean_keys, keys);
     for (uint64_t set = 0; set <= block_bits; ++set)
-      chances[set] += weight * occupancy.chances[set];
+      chances[set] += weight * occupancy.chance_of(set);
   }
   return chances;
 }

@@ -115,8 +115,13 @@ class Balanced final : public BloomDesign, BuildSteps {
   }
 
   Health health(const View& view, double false_alarm) const override {
-    return health_of_blocks(view, {.balanced = true, .variant_gain = balancing_.variant_gain()},
-                            false_alarm);
+    const std::vector<double> traffic = traffic_by_threshold(balancing_, view);
+    const auto of_block = [&](uint64_t block) {
+      return traffic[balancing_.threshold(view.metadata(), block)];
+    };
+    return health_of_blocks(
+        view, {.balanced = true, .variant_gain = balancing_.variant_gain(), .traffic = of_block},
+        false_alarm);
   }
 
   Placement place(const View& view, uint64_t hash) const override {

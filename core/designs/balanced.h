@@ -67,6 +67,9 @@ void sort_by_rank(std::vector<uint64_t>& hashes);
 void build_balanced(Balancing balancing, const View& view, std::span<const uint64_t> hashes,
                     FillBlock fill_block);
 
+// For each threshold, the lookups that a block with it gets, over the mean for all blocks.
+std::vector<double> traffic_by_threshold(Balancing balancing, const View& view);
+
 RateModel balanced_model(Balancing balancing, double keys, double blocks, unsigned block_bits);
 
 }  // namespace wilt::detail

@@ -51,6 +51,25 @@ Loads balanced_loads(Balancing balancing, double mean) {
 
 }  // namespace
 
+std::vector<double> traffic_by_threshold(Balancing balancing, const View& view) {
+  std::vector<double> share_with(kRanks), traffic(kRanks);
+  for (uint64_t block = 0; block < view.shape.blocks; ++block) {
+    share_with[balancing.threshold(view.metadata(), block)] += 1.0 / view.shape.blocks;
+  }
+  // A block gets the earlier choices of the ranks up to its threshold, and every last choice.
+  double refusing = 0, earlier_choices = 0, last_choices = 0;
+  for (unsigned rank = 0; rank < kRanks; ++rank) {
+    for (unsigned choice = 0; choice + 1 < balancing.choices; ++choice) {
+      earlier_choices += std::pow(refusing, choice) / kRanks;
+    }
+    last_choices += std::pow(refusing, balancing.choices - 1) / kRanks;
+    traffic[rank] = earlier_choices;
+    refusing += share_with[rank];
+  }
+  for (double& each : traffic) each += last_choices;
+  return traffic;
+}
+
 RateModel balanced_model(Balancing balancing, double keys, double blocks, unsigned block_bits) {
   Loads loads = blocks <= 1 ? Loads{keys, {1}} : balanced_loads(balancing, keys / blocks);
   return block_model(std::move(loads), block_bits, balancing.variant_gain());

@@ -28,6 +28,7 @@ class AnyBlock {
   explicit AnyBlock(const Shape& shape) : bits_(shape.block_bits), probes_(shape.probes()) {}
 
   size_t bytes() const { return bits_ / 8; }
+  HWY_INLINE unsigned set_bits(const uint8_t* block) const { return count_bits(block, bytes()); }
 
   HWY_INLINE void insert(uint8_t* block, uint64_t hash) const {
     for (unsigned probe = 0; probe < probes_; ++probe) {
@@ -73,14 +74,15 @@ class LineBlock {
   }
 
   static constexpr size_t bytes() { return 64; }
+  HWY_INLINE unsigned set_bits(const uint8_t* block) const { return count_bits(block, bytes()); }
 
   HWY_INLINE bool contains(const uint8_t* block, const uint64_t& hash) const {
     uint64_t missing = 0;
     for (unsigned word = 0; word < kWords; ++word) {
       for (size_t at = 0; at < 32; at += kStep) {
         const Bytes slots = multiply(hash, word, at);
-        const Bytes found = pick(hn::Load(D8(), block + at), slots) |
-                            pick(hn::Load(D8(), block + 32 + at), slots ^ hn::Set(D8(), kInBack));
+        const Bytes found = pick(hn::LoadU(D8(), block + at), slots) |
+                            pick(hn::LoadU(D8(), block + 32 + at), slots ^ hn::Set(D8(), kInBack));
         uint8_t flags[8] = {};
         hn::StoreMaskBits(D8(), (found & bit_in_byte(slots)) == hn::Zero(D8()), flags);
         missing |= uint64_t{load_word<uint32_t>(flags)} << (32 * word + at);

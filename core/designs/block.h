@@ -16,6 +16,8 @@ namespace wilt::detail {
 // A cache line, and a lane of a vector. The even lanes of a block are one half, the odd the other.
 inline constexpr unsigned kLineBits = 512, kLaneBits = 128;
 
+inline constexpr unsigned kLeastBlockBits = 2 * kLaneBits, kMostBlockBits = 8 * kLineBits;
+
 // A slot is a place that a probe can take. A hash gives two 32-bit words, and each word 16 slots:
 // the top byte of its product with each of eight factors, and then the next byte.
 inline constexpr unsigned kSlotsPerWord = 16, kSlots = 2 * kSlotsPerWord;

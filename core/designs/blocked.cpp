@@ -3,6 +3,7 @@
 #define HWY_TARGET_INCLUDE "wilt/core/designs/blocked.cpp"
 #include <hwy/foreach_target.h>
 
+#include "wilt/core/designs/atomic_block-inl.h"
 #include "wilt/core/designs/block-inl.h"
 #include "wilt/core/designs/bloom_design.h"
 #include "wilt/core/designs/bloom_health.h"
@@ -38,6 +39,11 @@ using KernelsFor = KernelsOf<Layout<Block>>;
 
 Kernels blocked_kernels(const Shape& shape) { return for_block_of<KernelsFor>(shape); }
 
+template <class Block>
+using AtomicKernelsFor = KernelsFor<AtomicBlock<Block>>;
+
+Kernels blocked_atomic_kernels(const Shape& shape) { return for_block_of<AtomicKernelsFor>(shape); }
+
 }  // namespace
 }  // namespace wilt::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -46,6 +52,7 @@ HWY_AFTER_NAMESPACE();
 namespace wilt::detail {
 
 HWY_EXPORT(blocked_kernels);
+HWY_EXPORT(blocked_atomic_kernels);
 
 namespace {
 
@@ -59,6 +66,10 @@ class Blocked final : public BloomDesign {
 
   Kernels kernels(const Shape& shape) const override {
     return HWY_DYNAMIC_DISPATCH(blocked_kernels)(shape);
+  }
+
+  Kernels concurrent_kernels(const Shape& shape) const override {
+    return HWY_DYNAMIC_DISPATCH(blocked_atomic_kernels)(shape);
   }
 
   Health health(const View& view, double false_alarm) const override {

@@ -1,6 +1,7 @@
 // What the Bloom designs share: given a model of its rate, each is sized by one search.
 #pragma once
 
+#include "wilt/core/designs/block.h"
 #include "wilt/core/designs/bloom_rate.h"
 #include "wilt/core/designs/design.h"
 
@@ -10,7 +11,9 @@ class BloomDesign : public DesignSpec {
  public:
   // Those of the block in block.h.
   DesignLimits limits() const override {
-    return {.block_bits = {256, 4096}, .probes = {1, 32}, .most_blocks = uint64_t{1} << 31};
+    return {.block_bits = {kLeastBlockBits, kMostBlockBits},
+            .probes = {1, kSlots},
+            .most_blocks = uint64_t{1} << 31};
   }
 
   uint64_t bytes(const Shape& shape) const final;

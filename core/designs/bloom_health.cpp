@@ -4,28 +4,57 @@
 #include <cmath>
 
 #include "wilt/core/designs/bloom_rate.h"
+#include "wilt/core/designs/rate_bound.h"
+#include "wilt/core/sizing.h"
 
 namespace wilt::detail {
 namespace {
 
 struct Census {
-  std::vector<uint64_t> blocks_with;  // for each number of set bits
   uint64_t set_bits = 0, fullest_block = 0;
   unsigned most_bits = 0;
+  double rate = 0;  // of a lookup that asks one block
 };
 
-Census take_census(const View& view) {
-  Census census{std::vector<uint64_t>(view.shape.block_bits + 1)};
-  for (uint64_t block = 0; block < view.shape.blocks; ++block) {
-    unsigned bits = 0;
-    for (unsigned at = 0; at < view.shape.block_bits / 8; at += 8) {
-      bits += std::popcount(load_word(view.block(block) + at));
+// Adds the set bits in each part of a block to `counts`.
+void count_parts(const View& view, const FillModel& model, uint64_t block,
+                 std::vector<unsigned>& counts) {
+  const unsigned block_bits = view.shape.block_bits, step = std::min(model.stripe_bits, 64U);
+  const uint64_t mask = UINT64_MAX >> (64 - step);
+  for (unsigned start = 0, part = 0; start < block_bits; start += model.stripe_bits) {
+    for (unsigned bit = start; bit < start + model.stripe_bits; bit += step) {
+      const uint64_t word = view.word((block * block_bits + bit) / 64 * 8);
+      counts[part] += std::popcount(word >> bit % 64 & mask);
     }
-    ++census.blocks_with[bits];
+    if (++part == model.parts) part = 0;
+  }
+}
+
+Census take_census(const View& view, const FillModel& model) {
+  const Shape& shape = view.shape;
+  const unsigned part_bits = shape.block_bits / model.parts;
+  const unsigned probes_each = shape.probes() / model.parts;
+  const bool has_odd_probe = shape.probes() % model.parts != 0;  // which may land in any part
+  std::vector<double> part_rates(part_bits + 1);
+  for (unsigned set = 0; set <= part_bits; ++set) {
+    part_rates[set] = std::pow(1.0 * set / part_bits, probes_each);
+  }
+  Census census;
+  std::vector<unsigned> counts(model.parts);
+  for (uint64_t block = 0; block < shape.blocks; ++block) {
+    count_parts(view, model, block, counts);
+    unsigned bits = 0;
+    double rate = model.traffic ? model.traffic(block) : 1;
+    for (unsigned& count : counts) {
+      bits += count;
+      rate *= part_rates[std::exchange(count, 0)];
+    }
+    census.rate += has_odd_probe ? rate * bits / shape.block_bits : rate;
     census.set_bits += bits;
     if (bits > census.most_bits) census.fullest_block = block;
     census.most_bits = std::max(census.most_bits, bits);
   }
+  census.rate = std::min(1.0, census.rate / shape.blocks);
   return census;
 }
 
@@ -91,40 +120,38 @@ bool is_flooded(const Shape& shape, const FillModel& model, const Health& health
   return shape.blocks * chance_of_fill(shape, model, keys, health.fullest_fill) < false_alarm;
 }
 
-double implied_rate(const Shape& shape, const FillModel& model, const Census& census) {
-  double rate = 0;
-  for (unsigned bits = 1; bits <= census.most_bits; ++bits) {
-    rate += census.blocks_with[bits] * std::pow(1.0 * bits / shape.block_bits, shape.probes());
-  }
-  return chance_of_any(rate / shape.blocks, model.blocks_asked);
-}
-
 }  // namespace
 
 Health health_of_blocks(const View& view, const FillModel& model, double false_alarm) {
   const Shape& shape = view.shape;
-  const Census census = take_census(view);
-  const double each_alarm = false_alarm / 2;
+  const Census census = take_census(view, model);
+  const double each_alarm = false_alarm / 3;  // flooded, overfilled and degraded
   Health health;
   health.keys = estimate_keys(shape, model, census.set_bits);
-  health.rate = implied_rate(shape, model, census);
+  health.rate = chance_of_any(census.rate, model.blocks_asked);
   health.fullest_block = census.fullest_block;
   health.fullest_fill = 1.0 * census.most_bits / shape.block_bits;
   health.overfilled =
       is_overfilled(shape, census.set_bits, log_missed_in_array(shape, model), each_alarm);
   health.flooded = is_flooded(shape, model, health, each_alarm);
+  // The first test saves the cost of the second.
+  health.degraded =
+      health.rate > expected_rate(shape) && health.rate > highest_rate_of_blocks(shape, each_alarm);
   return health;
 }
 
 Health health_of_array(const View& view, double false_alarm) {
   const Shape& shape = view.shape;
-  const uint64_t set_bits = take_census(view).set_bits;
+  uint64_t set_bits = 0;
+  for (uint64_t word = 0; word < shape.blocks; ++word)
+    set_bits += std::popcount(view.word(8 * word));
   const double log_missed = shape.probes() * std::log1p(-1.0 / shape.array_bits());
-  const double each_alarm = false_alarm / 2;
+  const double each_alarm = false_alarm / 2;  // overfilled and degraded
   Health health;
   health.keys = keys_that_set(shape, set_bits, log_missed);
   health.rate = std::pow(1.0 * set_bits / shape.array_bits(), shape.probes());
   health.overfilled = is_overfilled(shape, set_bits, log_missed, each_alarm);
+  health.degraded = health.rate > highest_rate_of_array(shape, each_alarm);
   return health;
 }
 

@@ -13,6 +13,7 @@ HWY_BEFORE_NAMESPACE();
 namespace wilt::detail::HWY_NAMESPACE {
 namespace {
 
+template <bool kAtomic>
 class Layout {
  public:
   explicit Layout(const View& view)
@@ -29,7 +30,11 @@ class Layout {
   HWY_INLINE void insert(uint64_t, uint64_t hash) const {
     for (unsigned i = 0; i < probes_; ++i) {
       const uint64_t bit = next_classic_bit(hash, bits_);
-      bytes_[bit / 8] |= 1 << bit % 8;
+      if constexpr (kAtomic) {
+        or_atomically(bytes_ + bit / 64 * 8, uint64_t{1} << bit % 64);
+      } else {
+        bytes_[bit / 8] |= 1 << bit % 8;
+      }
     }
   }
 
@@ -38,7 +43,8 @@ class Layout {
     uint64_t found = 1;
     for (unsigned i = 0; i < probes_; ++i) {
       const uint64_t bit = next_classic_bit(hash, bits_);
-      found &= load_word(bytes_ + bit / 64 * 8) >> bit % 64;
+      const uint8_t* word = bytes_ + bit / 64 * 8;
+      found &= (kAtomic ? load_atomically(word) : load_word(word)) >> bit % 64;
     }
     return found;
   }
@@ -51,7 +57,8 @@ class Layout {
   unsigned probes_;
 };
 
-Kernels classic_kernels(const Shape& shape) { return KernelsOf<Layout>::get(shape); }
+Kernels classic_kernels(const Shape& shape) { return KernelsOf<Layout<false>>::get(shape); }
+Kernels classic_atomic_kernels(const Shape& shape) { return KernelsOf<Layout<true>>::get(shape); }
 
 }  // namespace
 }  // namespace wilt::detail::HWY_NAMESPACE
@@ -61,6 +68,7 @@ HWY_AFTER_NAMESPACE();
 namespace wilt::detail {
 
 HWY_EXPORT(classic_kernels);
+HWY_EXPORT(classic_atomic_kernels);
 
 namespace {
 
@@ -82,6 +90,10 @@ class Classic final : public BloomDesign {
 
   Kernels kernels(const Shape& shape) const override {
     return HWY_DYNAMIC_DISPATCH(classic_kernels)(shape);
+  }
+
+  Kernels concurrent_kernels(const Shape& shape) const override {
+    return HWY_DYNAMIC_DISPATCH(classic_atomic_kernels)(shape);
   }
 
   Health health(const View& view, double false_alarm) const override {

@@ -5,6 +5,7 @@
 // and list it in list.cpp. A Bloom filter starts from BloomDesign, which does the sizing.
 #pragma once
 
+#include <stdexcept>
 #include <vector>
 
 #include "wilt/core/detail/storage.h"
@@ -30,8 +31,8 @@ class BuildSteps {
   // Drops repeats, and puts the rest in the order that build() wants.
   virtual void sort_distinct(std::vector<uint64_t>& hashes) const = 0;
 
-  // Must store every hash, however many there are and whoever chose them. It may give the result
-  // more blocks than the shape has.
+  // Must store every hash, however many there are and whoever chose them. The result may have
+  // more blocks than the shape, and is otherwise of that shape.
   virtual Storage build(const Shape& shape, std::span<const uint64_t> hashes) const = 0;
 
  protected:
@@ -54,9 +55,15 @@ class DesignSpec {
   virtual Cost cost_of_rate(const SizeRequest& request, double rate) const = 0;
   virtual double expected_rate(const Shape& shape) const = 0;
 
-  // kernels-inl.h makes these from a small class. A design that takes keys at any time must merge
+  // kernels-inl.h makes these from a small class. Lookups must not assume that the bytes are
+  // aligned. A design that takes keys at any time must merge
   // by OR, and be empty when all its bits are clear.
   virtual Kernels kernels(const Shape& shape) const = 0;
+
+  // The same answers and bits, by atomic reads and writes.
+  virtual Kernels concurrent_kernels(const Shape&) const {
+    throw std::invalid_argument(std::string(name()) + " cannot take keys from several threads");
+  }
 
   // Null for a design that takes keys at any time.
   virtual const BuildSteps* build_steps() const { return nullptr; }

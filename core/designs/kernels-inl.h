@@ -81,7 +81,7 @@ class KernelsOf {
     const Layout layout(view);
     alignas(64) uint64_t hashes[kRing];
     for (size_t first = 0; first < keys.size(); first += kRing) {
-      const Keys step = keys.slice(first, kRing);
+      const Keys step = keys.borrow(first, kRing);
       hasher(step, hashes);
       const size_t count = step.size();
 #pragma GCC unroll 4
@@ -103,7 +103,7 @@ class KernelsOf {
     alignas(64) uint64_t hashes[kRing];
     alignas(64) Spot spots[kRing];
     for (size_t hashed = 0, served = 0; served < keys.size();) {
-      const Keys next = keys.slice(hashed, step);
+      const Keys next = keys.borrow(hashed, step);
       const size_t fresh = next.size(), in = hashed % kRing, out = served % kRing;
       const size_t due = hashed - served >= lag || fresh == 0 ? std::min(step, hashed - served) : 0;
       if (fresh > 0) hasher(next, hashes + in);

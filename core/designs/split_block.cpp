@@ -7,6 +7,7 @@
 #define HWY_TARGET_INCLUDE "wilt/core/designs/split_block.cpp"
 #include <hwy/foreach_target.h>
 
+#include "wilt/core/designs/atomic_block-inl.h"
 #include "wilt/core/designs/bloom_design.h"
 #include "wilt/core/designs/bloom_health.h"
 #include "wilt/core/designs/kernels-inl.h"
@@ -18,45 +19,68 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 using namespace split_block;
 
-class Layout {
+class ParquetBlock {
   using D = hn::CappedTag<uint32_t, kWords>;
-  static constexpr size_t kStep = hn::MaxLanes(D()), kBytes = kBlockBits / 8;
+  using D8 = hn::Repartition<uint8_t, D>;
+  static constexpr size_t kStep = hn::MaxLanes(D());
 
  public:
-  explicit Layout(const View& view) : bytes_(view.bytes), blocks_(view.shape.blocks) {}
+  explicit ParquetBlock(const Shape&) {}
 
-  HWY_INLINE uint8_t* find(uint64_t hash) const {
-    return bytes_ + block_of(hash, blocks_) * kBytes;
-  }
-  HWY_INLINE void prefetch(const uint8_t* block) const { prefetch_block(block, kBytes); }
+  static constexpr size_t bytes() { return kBlockBits / 8; }
 
   HWY_INLINE void insert(uint8_t* block, const uint64_t& hash) const {
-    auto* words = reinterpret_cast<uint32_t*>(block);
-    for (size_t at = 0; at < kWords; at += kStep) {
-      hn::Store(hn::Load(D(), words + at) | mask(hash, at), D(), words + at);
+    for (size_t word = 0; word < kWords; word += kStep) {
+      hn::Store(hn::BitCast(D8(), load(block, word) | mask(hash, word)), D8(), block + 4 * word);
     }
   }
 
   HWY_INLINE bool contains(const uint8_t* block, const uint64_t& hash) const {
-    const auto* words = reinterpret_cast<const uint32_t*>(block);
     auto missing = hn::Zero(D());
-    for (size_t at = 0; at < kWords; at += kStep) {
-      missing = missing | hn::AndNot(hn::Load(D(), words + at), mask(hash, at));
+    for (size_t word = 0; word < kWords; word += kStep) {
+      missing = missing | hn::AndNot(load(block, word), mask(hash, word));
     }
     return hn::AllTrue(D(), missing == hn::Zero(D()));
   }
 
  private:
-  static HWY_INLINE hn::Vec<D> mask(uint32_t hash, size_t at) {
-    return hn::Set(D(), 1) << hn::ShiftRight<kShift>(hn::Set(D(), hash) *
-                                                     hn::Load(D(), kFactors + at));
+  static HWY_INLINE hn::Vec<D> load(const uint8_t* block, size_t word) {
+    return hn::BitCast(D(), hn::LoadU(D8(), block + 4 * word));
   }
 
-  uint8_t* bytes_;
-  uint64_t blocks_;
+  static HWY_INLINE hn::Vec<D> mask(uint32_t hash, size_t word) {
+    const auto products = hn::Set(D(), hash) * hn::Load(D(), kFactors + word);
+    return hn::Set(D(), 1) << hn::ShiftRight<kShift>(products);
+  }
 };
 
-Kernels split_block_kernels(const Shape& shape) { return KernelsOf<Layout>::get(shape); }
+template <class Block>
+class Layout {
+ public:
+  explicit Layout(const View& view)
+      : bytes_(view.bytes), blocks_(view.shape.blocks), block_(view.shape) {}
+
+  HWY_INLINE uint8_t* find(uint64_t hash) const {
+    return bytes_ + block_of(hash, blocks_) * block_.bytes();
+  }
+  HWY_INLINE void prefetch(const uint8_t* block) const { prefetch_block(block, block_.bytes()); }
+  HWY_INLINE void insert(uint8_t* block, const uint64_t& hash) const { block_.insert(block, hash); }
+  HWY_INLINE bool contains(const uint8_t* block, const uint64_t& hash) const {
+    return block_.contains(block, hash);
+  }
+
+ private:
+  uint8_t* bytes_;
+  uint64_t blocks_;
+  Block block_;
+};
+
+Kernels split_block_kernels(const Shape& shape) {
+  return KernelsOf<Layout<ParquetBlock>>::get(shape);
+}
+Kernels split_block_atomic_kernels(const Shape& shape) {
+  return KernelsOf<Layout<AtomicBlock<ParquetBlock>>>::get(shape);
+}
 
 }  // namespace
 }  // namespace wilt::detail::HWY_NAMESPACE
@@ -66,6 +90,7 @@ HWY_AFTER_NAMESPACE();
 namespace wilt::detail {
 
 HWY_EXPORT(split_block_kernels);
+HWY_EXPORT(split_block_atomic_kernels);
 
 namespace {
 
@@ -94,8 +119,12 @@ class SplitBlock final : public BloomDesign {
     return HWY_DYNAMIC_DISPATCH(split_block_kernels)(shape);
   }
 
+  Kernels concurrent_kernels(const Shape& shape) const override {
+    return HWY_DYNAMIC_DISPATCH(split_block_atomic_kernels)(shape);
+  }
+
   Health health(const View& view, double false_alarm) const override {
-    return health_of_blocks(view, {.parts = kWords}, false_alarm);
+    return health_of_blocks(view, {.parts = kWords, .stripe_bits = kWordBits}, false_alarm);
   }
 
   Placement place(const View& view, uint64_t hash) const override {

@@ -5,6 +5,7 @@
 #define HWY_TARGET_INCLUDE "wilt/core/designs/two_choice.cpp"
 #include <hwy/foreach_target.h>
 
+#include "wilt/core/designs/atomic_block-inl.h"
 #include "wilt/core/designs/block-inl.h"
 #include "wilt/core/designs/bloom_design.h"
 #include "wilt/core/designs/bloom_health.h"
@@ -18,8 +19,9 @@ struct TwoBlocks {
   uint8_t *first, *second;
 };
 
-HWY_INLINE bool prefers_second(const uint8_t* first, const uint8_t* second, size_t bytes) {
-  return count_bits(second, bytes) < count_bits(first, bytes);
+template <class Block>
+HWY_INLINE bool prefers_second(const Block& block, TwoBlocks spot) {
+  return block.set_bits(spot.second) < block.set_bits(spot.first);
 }
 
 template <class Block>
@@ -39,7 +41,7 @@ class Layout {
 
   HWY_INLINE void insert(TwoBlocks spot, const uint64_t& hash) const {
     if (contains(spot, hash)) return;  // or a repeated key would come to fill both blocks
-    const bool second = prefers_second(spot.first, spot.second, block_.bytes());
+    const bool second = prefers_second(block_, spot);
     // Arithmetic picks the block, since a branch would be mispredicted half of the time.
     block_.insert(spot.first + second * (spot.second - spot.first), hash);
   }
@@ -65,6 +67,13 @@ using KernelsFor = KernelsOf<Layout<Block>>;
 
 Kernels two_choice_kernels(const Shape& shape) { return for_block_of<KernelsFor>(shape); }
 
+template <class Block>
+using AtomicKernelsFor = KernelsFor<AtomicBlock<Block>>;
+
+Kernels two_choice_atomic_kernels(const Shape& shape) {
+  return for_block_of<AtomicKernelsFor>(shape);
+}
+
 }  // namespace
 }  // namespace wilt::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -73,6 +82,7 @@ HWY_AFTER_NAMESPACE();
 namespace wilt::detail {
 
 HWY_EXPORT(two_choice_kernels);
+HWY_EXPORT(two_choice_atomic_kernels);
 
 namespace {
 
@@ -108,6 +118,10 @@ class TwoChoice final : public BloomDesign {
     return HWY_DYNAMIC_DISPATCH(two_choice_kernels)(shape);
   }
 
+  Kernels concurrent_kernels(const Shape& shape) const override {
+    return HWY_DYNAMIC_DISPATCH(two_choice_atomic_kernels)(shape);
+  }
+
   Health health(const View& view, double false_alarm) const override {
     return health_of_blocks(view, {.balanced = true, .blocks_asked = 2}, false_alarm);
   }
@@ -115,8 +129,8 @@ class TwoChoice final : public BloomDesign {
   Placement place(const View& view, uint64_t hash) const override {
     const uint64_t first = candidate(hash, 0, view.shape.blocks);
     const uint64_t second = candidate(hash, 1, view.shape.blocks);
-    const bool overflowed = HWY_NAMESPACE::prefers_second(view.block(first), view.block(second),
-                                                          view.shape.block_bits / 8);
+    const bool overflowed = HWY_NAMESPACE::prefers_second(HWY_NAMESPACE::AnyBlock(view.shape),
+                                                          {view.block(first), view.block(second)});
     return {overflowed ? second : first, overflowed};
   }
 

@@ -136,7 +136,7 @@ class QuickCount {
 
 template <class Block>
 unsigned count_by_inserting(const Block& block, std::span<const uint64_t> hashes, uint8_t variant) {
-  alignas(64) uint8_t trial[4096 / 8];  // the widest block
+  alignas(64) uint8_t trial[kMostBlockBits / 8];
   std::memset(trial, 0, block.bytes());
   for (const uint64_t hash : hashes) block.insert(trial, vary(hash, variant));
   return count_bits(trial, block.bytes());

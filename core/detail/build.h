@@ -11,7 +11,7 @@ namespace wilt::detail {
 // std::invalid_argument unless the design is built once.
 void sort_distinct(Design design, std::vector<uint64_t>& hashes);
 
-// A filter of the hashes that sort_distinct() left.
-Storage build(const Shape& shape, std::span<const uint64_t> hashes);
+// A filter of the hashes that sort_distinct() left, to which it applies the shape's salt.
+Storage build(const Shape& shape, const Seed& seed, std::span<const uint64_t> hashes);
 
 }  // namespace wilt::detail

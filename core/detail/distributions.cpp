@@ -72,6 +72,21 @@ Loads binomial_loads(double keys, double blocks) {
   return loads;
 }
 
+void Occupancy::add_probes(uint64_t count) {
+  constexpr double kNegligible = 1e-60;
+  const uint64_t bits = chances_.size() - 1;
+  const double each = 1.0 / bits;
+  for (; count > 0 && least_ < bits; --count) {
+    if (most_ < bits) ++most_;
+    for (uint64_t set = most_; set > least_; --set) {
+      chances_[set] = (chances_[set] * set + chances_[set - 1] * (bits - set + 1)) * each;
+    }
+    chances_[least_] *= least_ * each;
+    while (chances_[least_] < kNegligible) chances_[least_++] = 0;
+    while (chances_[most_] < kNegligible) chances_[most_--] = 0;
+  }
+}
+
 double normal_quantile(double chance) {
   constexpr double kFarthest = 40;  // the tail beyond is less than any double
   const auto below = [](double x) { return std::erfc(-x / std::numbers::sqrt2) / 2; };

@@ -31,6 +31,21 @@ struct Loads {
 // When each key picks one block at random. Shares under 10^-25 of the largest are left out.
 Loads binomial_loads(double keys, double blocks);
 
+// The number of bits that are set, as probes land on them at random one by one.
+class Occupancy {
+ public:
+  explicit Occupancy(uint64_t bits) : chances_(bits + 1) { chances_[0] = 1; }
+
+  void add_probes(uint64_t count);
+
+  // Chances under 10^-60 are taken for 0.
+  double chance_of(uint64_t set_bits) const { return chances_[set_bits]; }
+
+ private:
+  std::vector<double> chances_;
+  uint64_t least_ = 0, most_ = 0;  // the chances outside are 0
+};
+
 // The value that a standard normal variable stays below with this chance.
 double normal_quantile(double chance);
 

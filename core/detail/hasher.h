@@ -20,13 +20,13 @@ void hash_batch(const Hash& hash, const Keys& keys, uint64_t* __restrict hashes)
   }
 }
 
-// A reference to any hash, for code that is compiled once for all of them.
+// A reference to anything that hashes batches, for code that is compiled once for all of them.
 class Hasher {
  public:
-  template <SeededHash Hash>
+  template <class Hash>
   explicit Hasher(const Hash& hash)
       : hash_(&hash), call_([](const void* self, const Keys& keys, uint64_t* hashes) {
-          hash_batch(*static_cast<const Hash*>(self), keys, hashes);
+          (*static_cast<const Hash*>(self))(keys, hashes);
         }) {}
 
   void operator()(const Keys& keys, uint64_t* hashes) const { call_(hash_, keys, hashes); }

@@ -1,7 +1,9 @@
 #include "wilt/core/detail/parallel.h"
 
+#include <algorithm>
 #include <atomic>
 #include <future>
+#include <thread>
 #include <vector>
 
 #include <sched.h>
@@ -9,8 +11,11 @@
 namespace wilt {
 
 unsigned core_count() {
+#ifdef __linux__  // where a process may be confined to some of the cores
   cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
+#endif
+  return std::max(1U, std::thread::hardware_concurrency());
 }
 
 void for_each_index(size_t count, unsigned workers,

@@ -1,6 +1,5 @@
 #include "wilt/core/detail/storage.h"
 
-#include <algorithm>
 #include <new>
 #include <stdexcept>
 
@@ -36,9 +35,7 @@ uint8_t* allocate_zeroed(size_t size) {
   return bytes;
 }
 
-}  // namespace
-
-void Storage::Release::operator()(uint8_t* bytes) const {
+void release(uint8_t* bytes, size_t size) {
   if (size < kHugePage) {
     operator delete(bytes, kCacheLine);
   } else {
@@ -46,33 +43,98 @@ void Storage::Release::operator()(uint8_t* bytes) const {
   }
 }
 
+template <class Result, class... Arguments>
+Result refuse_moved_from(Arguments...) {
+  throw std::logic_error("this filter has been moved from: assign to it before using it again");
+}
+
+constexpr Kernels kMovedFrom{refuse_moved_from, refuse_moved_from, refuse_moved_from,
+                             refuse_moved_from};
+
+}  // namespace
+
 Storage::Storage(const Shape& shape) : view_{shape} {
   validate(shape);
   kernels_ = spec_of(shape.design).kernels(shape);
-  memory_ = {allocate_zeroed(shape.bytes()), Release{shape.bytes()}};
-  view_.bytes = memory_.get();
+  const size_t size = shape.bytes();
+  view_.bytes = allocate_zeroed(size);
+  owner_.reset(view_.bytes, [size](uint8_t* bytes) { release(bytes, size); });
 }
 
-Storage::Storage(const Storage& other) : Storage(other.shape()) {
-  std::memcpy(view_.bytes, other.view_.bytes, shape().bytes());
+Storage Storage::borrow(const Shape& shape, const void* bytes, std::shared_ptr<const void> owner) {
+  Storage storage;
+  storage.view_ = {shape, static_cast<uint8_t*>(const_cast<void*>(bytes))};
+  storage.kernels_ = spec_of(shape.design).kernels(shape);
+  storage.owner_ = std::move(owner);
+  storage.borrowed_ = true;
+  return storage;
 }
 
-void Storage::clear() { std::memset(view_.bytes, 0, shape().bytes()); }
+Storage Storage::copy() const {
+  Storage result(shape());
+  view().copy_out(0, shape().bytes(), result.view_.bytes);
+  if (view_.concurrent) result.make_concurrent();
+  return result;
+}
+
+Storage::Storage(const Storage& other)
+    : Storage(other.borrowed_ ? borrow(other.shape(), other.view().bytes, other.owner_)
+                              : other.copy()) {}
+
+Storage& Storage::operator=(Storage&& other) noexcept {
+  view_ = std::exchange(other.view_, {other.shape()});
+  kernels_ = std::exchange(other.kernels_, kMovedFrom);
+  owner_ = std::exchange(other.owner_, nullptr);
+  borrowed_ = other.borrowed_;
+  return *this;
+}
+
+void Storage::make_concurrent() {
+  kernels_ = spec_of(shape().design).concurrent_kernels(view().shape);
+  view_.concurrent = true;
+}
+
+const View& Storage::view() const {
+  if (view_.bytes == nullptr) refuse_moved_from<void>();
+  return view_;
+}
+
+void Storage::clear() {
+  std::memset(view().bytes, 0, shape().bytes());
+  ++view_.shape.salt;
+}
 
 void Storage::merge(const Storage& other) {
-  Shape theirs = other.shape();
-  theirs.capacity = shape().capacity;
-  if (theirs != shape()) {
+  const View mine = view(), theirs = other.view();
+  Shape alike = theirs.shape;
+  alike.capacity = mine.shape.capacity;
+  if (alike.salt != mine.shape.salt) {
+    throw std::invalid_argument(
+        "only filters with one salt can be merged, and clear() changes it: clear both, or make "
+        "one from the other's shape() and seed()");
+  }
+  if (alike != mine.shape) {
     throw std::invalid_argument(
         "only filters of one shape can be merged: make one from the "
         "other's shape() and seed()");
   }
-  const std::span<uint8_t> mine = bytes();
-  std::transform(mine.begin(), mine.end(), other.view_.bytes, mine.begin(), std::bit_or());
+  const uint64_t size = mine.shape.bytes();
+  for (uint64_t at = 0; at < size; at += 8) {
+    const uint64_t both = mine.word(at) | theirs.word(at);
+    if (mine.concurrent) {
+      or_atomically(mine.bytes + at, both);
+    } else {
+      std::memcpy(mine.bytes + at, &both, 8);
+    }
+  }
 }
 
 Health Storage::health(double false_alarm) const {
-  return spec_of(shape().design).health(view_, false_alarm);
+  if (!(false_alarm > 0 && false_alarm < 1)) {
+    throw std::invalid_argument(
+        "the chance of a false alarm must be between 0 and 1, such as 1e-6");
+  }
+  return spec_of(shape().design).health(view(), false_alarm);
 }
 
 }  // namespace wilt::detail

@@ -13,10 +13,20 @@ namespace wilt::detail {
 // A filter's memory: the blocks, and then any metadata that the design keeps about them.
 struct View {
   Shape shape;
-  uint8_t* bytes = nullptr;
+  uint8_t* bytes = nullptr;  // read-only, and aligned to nothing, if the filter is mapped
+  bool concurrent = false;   // other threads may be inserting
 
   uint8_t* block(uint64_t index) const { return bytes + index * (shape.block_bits / 8); }
   uint8_t* metadata() const { return block(shape.blocks); }
+
+  // These two are safe on any filter. Offsets and sizes are in bytes, and multiples of 8.
+  uint64_t word(uint64_t at) const {
+    return concurrent ? load_atomically(bytes + at) : load_word(bytes + at);
+  }
+  void copy_out(uint64_t at, size_t size, void* out) const {
+    if (concurrent) return copy_atomically(bytes + at, size, out);
+    std::memcpy(out, bytes + at, size);
+  }
 };
 
 // A design's calls, compiled for the processor at hand and for one kind of shape. A design that is
@@ -28,20 +38,30 @@ struct Kernels {
   void (*contains_batch)(const View&, const Hasher&, const Keys&, uint8_t* answers);
 };
 
+// Once it has been moved from, every call that needs its memory throws std::logic_error.
 class Storage {
  public:
   // All bits clear. Throws std::invalid_argument or std::bad_alloc.
   explicit Storage(const Shape& shape);
 
+  // Reads shape.bytes() of another's memory, and keeps `owner`. Copies read the same memory.
+  static Storage borrow(const Shape& shape, const void* bytes, std::shared_ptr<const void> owner);
+
+  // With memory of its own.
+  Storage copy() const;
+
   Storage(const Storage& other);
-  Storage(Storage&&) noexcept = default;
+  Storage(Storage&& other) noexcept { *this = std::move(other); }
   Storage& operator=(const Storage& other) { return *this = Storage(other); }
-  Storage& operator=(Storage&&) noexcept = default;
+  Storage& operator=(Storage&& other) noexcept;
+
+  // From now on, inserts may overlap every call but clear().
+  void make_concurrent();
 
   const Shape& shape() const { return view_.shape; }
-  const View& view() const { return view_; }
-  std::span<const uint8_t> bytes() const { return {view_.bytes, shape().bytes()}; }
-  std::span<uint8_t> bytes() { return {view_.bytes, shape().bytes()}; }
+  const View& view() const;
+  std::span<const uint8_t> bytes() const { return {view().bytes, shape().bytes()}; }
+  std::span<uint8_t> bytes() { return {view().bytes, shape().bytes()}; }
 
   void insert(uint64_t hash) { kernels_.insert(view_, hash); }
   void insert(const Hasher& hasher, const Keys& keys) {
@@ -53,22 +73,21 @@ class Storage {
     kernels_.contains_batch(view_, hasher, keys, answers);
   }
 
+  // Clears every bit, and adds one to the salt.
   void clear();
 
-  // Throws std::invalid_argument, and changes nothing, if the layouts differ.
+  // Throws std::invalid_argument, and changes nothing, if the layouts or the salts differ.
   void merge(const Storage& other);
 
   Health health(double false_alarm = kFalseAlarm) const;
 
  private:
-  struct Release {
-    size_t size;
-    void operator()(uint8_t* bytes) const;
-  };
+  Storage() = default;
 
   View view_;
-  Kernels kernels_;
-  std::unique_ptr<uint8_t, Release> memory_;
+  Kernels kernels_{};
+  std::shared_ptr<const void> owner_;
+  bool borrowed_ = false;
 };
 
 }  // namespace wilt::detail

@@ -41,6 +41,22 @@ inline uint64_t scale(uint64_t word, uint64_t limit) {
   return high;
 }
 
+// For aligned words that threads share. A bit is only ever set, so no order among them is needed.
+inline uint64_t load_atomically(const uint8_t* word) {
+  return __atomic_load_n(reinterpret_cast<const uint64_t*>(word), __ATOMIC_RELAXED);
+}
+
+inline void or_atomically(uint8_t* word, uint64_t bits) {
+  __atomic_fetch_or(reinterpret_cast<uint64_t*>(word), bits, __ATOMIC_RELAXED);
+}
+
+inline void copy_atomically(const uint8_t* words, size_t size, void* out) {
+  for (size_t at = 0; at < size; at += 8) {
+    const uint64_t word = load_atomically(words + at);
+    std::memcpy(static_cast<uint8_t*>(out) + at, &word, 8);
+  }
+}
+
 constexpr uint64_t divide_up(uint64_t a, uint64_t b) { return a / b + (a % b != 0); }
 
 }  // namespace detail

@@ -164,7 +164,8 @@ size_t hash_words(const Schedule& schedule, const Keys& keys, uint64_t* hashes) 
 size_t hash_words(const Schedule&, const Keys&, uint64_t*) { return 0; }
 #endif
 
-void cmac_many(const Schedule& schedule, const Keys keys, uint64_t* hashes) {
+void cmac_many(const Schedule& schedule, const Keys& batch, uint64_t* hashes) {
+  const Keys keys = batch.simplified();
   size_t i = 0;
   if (keys.offsets() == nullptr) {
     if (keys.width() == 8) i = hash_words(schedule, keys, hashes);
@@ -192,7 +193,7 @@ Aes::Aes(const Seed& seed) {
 }
 
 void Aes::operator()(const Keys& keys, uint64_t* hashes) const {
-  HWY_DYNAMIC_DISPATCH(cmac_many)(schedule_, keys.simplified(), hashes);
+  HWY_DYNAMIC_DISPATCH(cmac_many)(schedule_, keys, hashes);
 }
 
 }  // namespace wilt

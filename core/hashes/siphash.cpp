@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "wilt/core/hashes/private/siphash_variants.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "wilt/core/hashes/siphash.cpp"
 #include <hwy/foreach_target.h>
@@ -89,8 +91,8 @@ struct State {
     v0 = xor_of(v0, word);
   }
 
-  HWY_INLINE Word finish(const Word& byte_of_ones) {
-    v2 = xor_of(v2, byte_of_ones);
+  HWY_INLINE Word finish(const Word& mark) {
+    v2 = xor_of(v2, mark);
     two_rounds();
     two_rounds();
     return xor_of(xor_of(v0, v1), xor_of(v2, v3));
@@ -161,7 +163,8 @@ HWY_INLINE void hash_group(const Start& start, const Keys& keys, size_t first, u
   state.finish(Lanes::all(0xff)).store(hashes);
 }
 
-void sip_many(const Start start, const Keys keys, uint64_t* hashes) {
+void sip_many(const Start start, const Keys& batch, uint64_t* hashes) {
+  const Keys keys = batch.simplified();
   const size_t grouped = keys.size() / Lanes::kCount * Lanes::kCount;
   if (keys.offsets() == nullptr && keys.width() == 8) {
     for (size_t i = 0; i < grouped; i += Lanes::kCount) {
@@ -182,16 +185,54 @@ namespace wilt {
 
 HWY_EXPORT(sip_many);
 
+namespace {
+
+using Scalar = HWY_STATIC_DISPATCH(State)<uint64_t>;
+
 // The constants are the specification's: "somepseudorandomlygeneratedbytes".
-SipHash::SipHash(const Seed& seed)
-    : start_{seed.half(0) ^ 0x736f6d6570736575, seed.half(1) ^ 0x646f72616e646f6d,
-             seed.half(0) ^ 0x6c7967656e657261, seed.half(1) ^ 0x7465646279746573} {}
+std::array<uint64_t, 4> start_of(const Seed& seed) {
+  return {seed.half(0) ^ 0x736f6d6570736575, seed.half(1) ^ 0x646f72616e646f6d,
+          seed.half(0) ^ 0x6c7967656e657261, seed.half(1) ^ 0x7465646279746573};
+}
+
+}  // namespace
+
+SipHash::SipHash(const Seed& seed) : start_(start_of(seed)) {}
 
 uint64_t SipHash::operator()(Key key) const { return HWY_STATIC_DISPATCH(sip_one)(start_, key); }
 
 void SipHash::operator()(const Keys& keys, uint64_t* hashes) const {
-  HWY_DYNAMIC_DISPATCH(sip_many)(start_, keys.simplified(), hashes);
+  HWY_DYNAMIC_DISPATCH(sip_many)(start_, keys, hashes);
 }
 
+namespace detail {
+
+Seed::Bytes siphash128(const Seed& seed, uint64_t word) {
+  constexpr uint64_t kWideMark = 0xee, kSecondHalfMark = 0xdd;  // also the specification's
+  auto state = std::bit_cast<Scalar>(start_of(seed));
+  state.v1 ^= kWideMark;
+  state.absorb(word);
+  state.absorb(uint64_t{sizeof word} << 56);
+  const uint64_t first = state.finish(kWideMark);
+  state.v1 ^= kSecondHalfMark;
+  return std::bit_cast<Seed::Bytes>(std::array{first, state.finish(0)});
+}
+
+SipHashStream::SipHashStream(const Seed& seed) : state_(start_of(seed)) {}
+
+void SipHashStream::add(std::string_view piece) {
+  auto state = std::bit_cast<Scalar>(state_);
+  for (size_t at = 0; at < piece.size(); at += 8) state.absorb(load_word(piece.data() + at));
+  state_ = std::bit_cast<decltype(state_)>(state);
+  size_ += piece.size();
+}
+
+uint64_t SipHashStream::finish() const {
+  auto state = std::bit_cast<Scalar>(state_);
+  state.absorb(size_ << 56);
+  return state.finish(0xff);
+}
+
+}  // namespace detail
 }  // namespace wilt
 #endif

@@ -1,5 +1,7 @@
 // Any shape of any design: batches and single calls, on every vector path, give one filter.
+#include "wilt/core/concurrent.h"
 #include "wilt/core/designs/design.h"
+#include "wilt/core/mapped.h"
 #include "wilt/fuzz/own/core_inputs.h"
 #include "wilt/fuzz/own/list.h"
 #include "wilt/targets/builtin/bit_model.h"
@@ -9,6 +11,8 @@ namespace wilt {
 namespace {
 
 using detail::Storage;
+
+constexpr size_t kSample = 300;  // keys: more than a batch call holds at a time
 
 std::string saved_from_single_calls(const Shape& shape, const Seed& seed, Keys keys) {
   if (is_built_once(shape.design)) {
@@ -45,16 +49,61 @@ void check_home(Storage storage, uint64_t hash) {
           "an insert changed another block than its home");
 }
 
+std::vector<Key> views_of(Keys keys) {
+  std::vector<Key> views(keys.size());
+  for (size_t i = 0; i < keys.size(); ++i) views[i] = keys[i];
+  return views;
+}
+
+// Half of the keys go in as a range, and the rest singly.
+void check_concurrent(const AnyFilter& plain, Keys keys, Keys others) {
+  if (is_built_once(plain.shape().design)) return;
+  ConcurrentFilter filter(plain.shape(), plain.seed());
+  filter.insert(views_of(keys.slice(0, keys.size() / 2)));
+  for (const Key key : views_of(keys.slice(keys.size() / 2))) filter.insert(key);
+  require(filter.save() == plain.save(), "a ConcurrentFilter sets other bits");
+  require_same_answers(filter, plain, others);
+}
+
+// At an address that no vector is aligned to.
+void check_mapped(const AnyFilter& filter, Keys keys) {
+  const std::string shifted = ' ' + filter.save();
+  require_same_answers(MappedFilter(std::string_view(shifted).substr(1), filter.seed()), filter,
+                       keys);
+}
+
+// A filter that was cleared, or built again, is the one that its shape and seed describe.
+void check_next_salt(const Shape& shape, const Seed& seed, Keys keys) {
+  const auto require_described = [&](const AnyFilter& filter) {
+    require(filter.shape().salt == shape.salt + 1, "the salt did not move on");
+    require(filter.save() == filter_of(filter.shape(), seed, keys)->save(),
+            "a shape does not carry its salt");
+  };
+  if (is_built_once(shape.design)) {
+    Builder builder(seed);
+    builder.build(shape);
+    builder.add(views_of(keys));
+    return require_described(builder.build(shape));
+  }
+  Filter filter(shape, seed);
+  filter.insert("old");
+  filter.clear();
+  filter.insert(keys);
+  require_described(filter);
+}
+
 }  // namespace
 
 void fuzz_batches(std::string_view bytes) {
   Input input(bytes);
   // Seldom, because it is slow: enough blocks for huge pages, or enough keys for threads.
   const uint64_t size = input.number(2);
-  const Shape shape = decode_shape(input, decode_design(input), size == 1 ? 13 : 6);
+  Shape shape = decode_shape(input, decode_design(input), size == 1 ? 13 : 6);
   const Seed seed = decode_seed(input);
   const KeyList keys = decode_keys(input, size == 2 ? 15 : 8), others = decode_keys(input, 6);
   const uint64_t hash = input.number(8), block = input.number(2) % shape.blocks;
+  // Behind a word, so that inputs saved before there were salts keep their meaning.
+  if (input.take(4) == "salt") shape.salt = input.byte();
 
   const std::string expected = saved_from_single_calls(shape, seed, keys);
   for_each_vector_path([&](const char* path) {
@@ -64,11 +113,15 @@ void fuzz_batches(std::string_view bytes) {
     for (size_t i = 0; i < keys.size(); ++i) {
       require(filter->may_contain(keys[i]), "{} on {} lost a key", name_of(shape.design), path);
     }
-    require_batch_agrees(*filter, keys.view().slice(0, 300));
+    require_batch_agrees(*filter, keys.view().slice(0, kSample));
     require_batch_agrees(*filter, others);
     check_aim(filter->storage(), hash, block);
     check_home(filter->storage(), hash);
+    check_concurrent(*filter, keys, others);
+    check_mapped(*filter, keys.view().slice(0, kSample));
+    check_mapped(*filter, others);
   });
+  check_next_salt(shape, seed, keys.view().slice(0, kSample));
 }
 
 }  // namespace wilt

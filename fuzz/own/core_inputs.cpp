@@ -77,6 +77,15 @@ void require_batch_agrees(const AnyFilter& filter, Keys keys) {
   }
 }
 
+void require_same_answers(const AnyFilter& filter, const AnyFilter& reference, Keys keys) {
+  require_batch_agrees(filter, keys);
+  for (size_t i = 0; i < keys.size(); ++i) {
+    if (filter.may_contain(keys[i]) == reference.may_contain(keys[i])) continue;
+    throw Violation(Symptom::wrong_answer,
+                    "two filters with the same bits disagree on " + show_key(keys[i]));
+  }
+}
+
 void require_in_range(const Health& health, const Shape& shape) {
   require(health.keys >= 0 && std::isfinite(health.keys), "health counts {} keys", health.keys);
   require(health.rate >= 0 && health.rate <= 1, "health gives a rate of {}", health.rate);

@@ -29,7 +29,8 @@ std::shared_ptr<const AnyFilter> filter_of(const Shape& shape, const Seed& seed,
 // Calls `visit` under each instruction set that the core was compiled for and this processor has.
 void for_each_vector_path(const std::function<void(const char* name)>& visit);
 
-// Both throw Violation.
+// These throw Violation.
+void require_same_answers(const AnyFilter& filter, const AnyFilter& reference, Keys keys);
 void require_batch_agrees(const AnyFilter& filter, Keys keys);
 void require_in_range(const Health& health, const Shape& shape);
 

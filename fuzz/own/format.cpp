@@ -1,4 +1,8 @@
-// Saved core filters: what loads must save as the same bytes, and work as a filter.
+// All that the core reads: what loads must save as the same bytes, and work as a filter.
+#include <sstream>
+
+#include "wilt/core/mapped.h"
+#include "wilt/core/parquet.h"
 #include "wilt/fuzz/own/core_inputs.h"
 #include "wilt/fuzz/own/list.h"
 #include "wilt/targets/violation.h"
@@ -28,7 +32,59 @@ void load_as(std::string_view bytes) try {
   require(*refusal.what() != '\0', "a refusal gives no reason");
 }
 
+// What the filter that `load` gives saves as, or nothing if it is refused.
+template <class Load>
+std::optional<std::string> resaved(Load load) {
+  try {
+    return load().save();
+  } catch (const LoadError&) {
+    return std::nullopt;
+  }
+}
+
+// A stream may hold more than the filter.
+template <class Loaded>
+void compare_stream(std::string_view bytes) {
+  const Seed seed = Seed::known({});
+  std::istringstream stream{std::string(bytes)};
+  const auto streamed = resaved([&] { return Loaded::load(stream, seed); });
+  if (streamed) bytes = bytes.substr(0, stream.tellg());
+  require(streamed == resaved([&] { return Loaded::load(bytes, seed); }),
+          "a stream and a string load differently");
+}
+
+void compare_mapped(std::string_view bytes) {
+  const Seed seed = Seed::known({});
+  auto loaded = resaved([&] { return Filter<>::load(bytes, seed); });
+  if (!loaded) loaded = resaved([&] { return SealedFilter<>::load(bytes, seed); });
+  require(loaded == resaved([&] { return MappedFilter(bytes, seed); }),
+          "mapping and loading disagree");
+}
+
+void read_as_parquet_bitset(std::string_view bytes) try {
+  const ParquetFilter filter = ParquetFilter::from_bitset(bytes);
+  require_in_range(filter.health(), filter.shape());
+  if (!std::has_single_bit(bytes.size())) return;
+  require(parquet_bitset(filter) == bytes, "a Parquet bitset is written as other bytes");
+} catch (const LoadError&) {
+  require(bytes.empty() || bytes.size() % 32 != 0, "whole Parquet blocks were refused");
+}
+
+void read_as_seed(std::string_view text) try {
+  const Seed seed = Seed::from_hex(text);
+  std::string lower(text);
+  for (char& letter : lower) letter = std::tolower(static_cast<uint8_t>(letter));
+  require(lower.find(seed.to_hex()) != std::string::npos, "a seed is written as other digits");
+} catch (const std::invalid_argument& refusal) {
+  require(*refusal.what() != '\0', "a refusal gives no reason");
+}
+
 void fuzz_format(std::string_view bytes) {
+  compare_stream<Filter<>>(bytes);
+  compare_stream<SealedFilter<>>(bytes);
+  compare_mapped(bytes);
+  read_as_parquet_bitset(bytes);
+  read_as_seed(bytes);
   load_as<Filter<>>(bytes);
   load_as<SealedFilter<>>(bytes);
 }
@@ -40,7 +96,8 @@ void mutate_or_start_afresh(std::string& bytes, Random& random, const Mutation& 
   const Design design = designs[random.below(designs.size())];
   const std::string choices = random.bytes(32);
   Input input(choices);
-  const Shape shape = decode_shape(input, design, 2);
+  Shape shape = decode_shape(input, design, 2);
+  shape.salt = random.below(3);
   bytes = filter_of(shape, Seed::known({}), decode_keys(input, 7))->save();
 }
 

@@ -37,7 +37,8 @@ void compare(const Seed& seed, Keys keys) {
     detail::hash_batch(hash, keys, batch.data());
     for (size_t i = 0; i < keys.size(); ++i) {
       if (batch[i] == expected[i] && hash(keys[i]) == expected[i]) continue;
-      throw Violation(fmt::format("{} on {} is wrong for {}, key {} of {}", Hash::name, path,
+      throw Violation(Symptom::wrong_answer,
+                      fmt::format("{} on {} is wrong for {}, key {} of {}", Hash::name, path,
                                   show_key(keys[i]), i + 1, keys.size()));
     }
   });

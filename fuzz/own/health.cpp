@@ -20,7 +20,8 @@ void check_growth(const Shape& shape, const Seed& seed, Keys first, Keys second)
   filter.merge(other);
   const Health after = filter.health();
   require(after.keys >= before.keys && after.rate >= before.rate * (1 - 1e-9) &&
-              after.fullest_fill >= before.fullest_fill && after.overfilled >= before.overfilled,
+              after.fullest_fill >= before.fullest_fill && after.overfilled >= before.overfilled &&
+              after.degraded >= before.degraded,
           "more keys made the filter look emptier");
   filter.clear();
   require(filter.health().ok() && filter.estimated_keys() == 0, "a cleared filter is not empty");

@@ -32,7 +32,8 @@ void check_shape(const Shape& shape, uint64_t capacity, const Options& options) 
               shape.block_bits == options.block_bits.value_or(shape.block_bits),
           "the shape ignores the request");
 } catch (const std::invalid_argument& error) {
-  throw Violation(std::string("sizing gave an invalid shape: ") + error.what());
+  throw Violation(Symptom::bad_result,
+                  std::string("sizing gave an invalid shape: ") + error.what());
 }
 
 void by_rate(uint64_t capacity, double rate, const Options& options) {

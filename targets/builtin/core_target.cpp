@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "wilt/base/error.h"
-#include "wilt/core/filter.h"
+#include "wilt/core/concurrent.h"
 #include "wilt/core/hashes/list.h"
 #include "wilt/core/sealed.h"
 #include "wilt/targets/builtin/bit_model.h"
@@ -17,11 +17,13 @@ namespace {
 using detail::FilterBase;
 using detail::Storage;
 
+constexpr std::string_view kConcurrent = "concurrent";
+
 // What every instance has: all that follows from the hash and the storage.
 template <class Hash>
 class CoreInstance : public Instance {
  public:
-  explicit CoreInstance(const Seed& seed) : seed_(seed), hash_(seed) {}
+  CoreInstance(const Seed& seed, const Shape& shape) : seed_(seed), hash_(seed, shape) {}
 
   void contains(Keys keys, uint8_t* answers) override {
     filter().may_contain(keys, {answers, keys.size()});
@@ -33,7 +35,9 @@ class CoreInstance : public Instance {
 
   size_t save(char* out, size_t room) override {
     const size_t size = detail::format::saved_size(storage().shape());
-    if (size <= room) filter().save().copy(out, size);
+    if (size > room) return size;
+    detail::format::save(filter().storage(), detail::format::identity_of<Hash>(seed_),
+                         [&](std::string_view piece) { out += piece.copy(out, piece.size()); });
     return size;
   }
 
@@ -49,37 +53,41 @@ class CoreInstance : public Instance {
     uint64_t hashes[kStep];
     for (size_t first = 0; first < keys.size(); first += kStep) {
       const Keys step = keys.slice(first, kStep);
-      detail::hash_batch(hash_, step, hashes);
+      hash_(step, hashes);
       model.locate(view, {hashes, step.size()}, &positions.bits[first * each]);
     }
   }
 
   std::optional<std::string> craft(Key like, uint64_t place, uint64_t nonce) override {
     const Shape& shape = storage().shape();
+    if (shape.salt != 0 && is_built_once(shape.design)) return std::nullopt;
     uint64_t hash = hash_(like);
     if (place != WILT_SAME_PLACE) {
       if (place >= shape.array_bits()) return std::nullopt;
       const uint64_t block = shape.has_blocks() ? place / shape.block_bits : place;
       hash = bit_model_of(shape.design).value().aim(shape, hash, block);
     }
-    return preimage(Hash::name, seed_, hash, nonce);
+    return preimage(Hash::name, detail::salted_seed(seed_, shape.salt), hash, nonce);
   }
 
  protected:
   virtual const FilterBase<Hash>& filter() = 0;
   virtual const Storage& storage() const = 0;
 
+  void follow_salt() { hash_.reset(seed_, storage().shape()); }
+
  private:
   Seed seed_;
-  Hash hash_;
+  detail::SaltedHash<Hash> hash_;
   std::optional<double> own_rate_;
 };
 
+// Takes keys at any time.
 template <class Hash>
 class OpenInstance final : public CoreInstance<Hash> {
  public:
   explicit OpenInstance(Filter<Hash> filter)
-      : CoreInstance<Hash>(filter.seed()), filter_(std::move(filter)) {}
+      : CoreInstance<Hash>(filter.seed(), filter.shape()), filter_(std::move(filter)) {}
 
   size_t insert(Keys keys) override {
     filter_.insert(keys);
@@ -91,7 +99,10 @@ class OpenInstance final : public CoreInstance<Hash> {
     return true;
   }
 
-  void clear() override { filter_.clear(); }
+  void clear() override {
+    filter_.clear();
+    this->follow_salt();
+  }
 
   bool merge(Instance& from) override {
     try {
@@ -114,9 +125,9 @@ template <class Hash>
 class SealingInstance final : public CoreInstance<Hash> {
  public:
   SealingInstance(const Shape& shape, const Seed& seed)
-      : CoreInstance<Hash>(seed), draft_(Draft{Builder<Hash>(seed), Storage(shape)}) {}
+      : CoreInstance<Hash>(seed, shape), draft_(Draft{Builder<Hash>(seed), Storage(shape)}) {}
   explicit SealingInstance(SealedFilter<Hash> filter)
-      : CoreInstance<Hash>(filter.seed()), sealed_(std::move(filter)) {}
+      : CoreInstance<Hash>(filter.seed(), filter.shape()), sealed_(std::move(filter)) {}
 
   size_t insert(Keys keys) override {
     if (sealed_) return 0;
@@ -149,9 +160,10 @@ class SealingInstance final : public CoreInstance<Hash> {
 template <class Hash>
 class CoreTarget final : public Target {
  public:
-  CoreTarget(const Options& options, std::optional<double> bits_per_key)
+  CoreTarget(const Options& options, std::optional<double> bits_per_key, bool concurrent)
       : options_(options), bits_per_key_(bits_per_key) {
     traits_.promises = WILT_KEYED | WILT_CONCURRENT_LOOKUPS;
+    if (concurrent) traits_.promises |= WILT_CONCURRENT_INSERTS;
     traits_.reentrant = true;
     for (const Operation operation :
          {Operation::insert_batch, Operation::contains_batch, Operation::save, Operation::load}) {
@@ -186,8 +198,7 @@ class CoreTarget final : public Target {
 
   std::unique_ptr<Instance> load(std::string_view bytes, const Seed& seed) override {
     try {
-      if (!traits_.built_once())
-        return std::make_unique<OpenInstance<Hash>>(Filter<Hash>::load(bytes, seed));
+      if (!traits_.built_once()) return open(Filter<Hash>::load(bytes, seed));
       return std::make_unique<SealingInstance<Hash>>(SealedFilter<Hash>::load(bytes, seed));
     } catch (const LoadError&) {
       return nullptr;
@@ -197,7 +208,14 @@ class CoreTarget final : public Target {
  private:
   std::unique_ptr<CoreInstance<Hash>> make(const Shape& shape, const Seed& seed) const {
     if (traits_.built_once()) return std::make_unique<SealingInstance<Hash>>(shape, seed);
-    return std::make_unique<OpenInstance<Hash>>(Filter<Hash>(shape, seed));
+    return open(Filter<Hash>(shape, seed));
+  }
+
+  // A Filter that is made from a ConcurrentFilter stays concurrent.
+  std::unique_ptr<CoreInstance<Hash>> open(Filter<Hash> filter) const {
+    if (traits_.promised(WILT_CONCURRENT_INSERTS))
+      filter = ConcurrentFilter<Hash>(std::move(filter));
+    return std::make_unique<OpenInstance<Hash>>(std::move(filter));
   }
 
   Options options_;
@@ -213,6 +231,12 @@ std::vector<std::string> core_design_names() {
   return names;
 }
 
+std::vector<std::string> core_target_names() {
+  std::vector<std::string> names = core_design_names();
+  names.emplace_back(kConcurrent);
+  return names;
+}
+
 std::vector<std::string> core_hash_names() {
   std::vector<std::string> names;
   for_each_hash([&]<class Hash>(std::type_identity<Hash>) { names.emplace_back(Hash::name); });
@@ -224,9 +248,11 @@ Design parse_design(const std::string& name) {
   throw Error(fmt::format("choose one of {}", fmt::join(core_design_names(), ", ")));
 }
 
-std::unique_ptr<Target> core_target(std::string_view design, std::string_view hash,
+std::unique_ptr<Target> core_target(std::string_view name, std::string_view hash,
                                     const CoreOverrides& overrides) {
-  const Options options{design_named(design).value(), overrides.block_bits, overrides.probes};
+  const bool concurrent = name == kConcurrent;
+  const Design design = concurrent ? Design::blocked : design_named(name).value();
+  const Options options{design, overrides.block_bits, overrides.probes};
   try {
     validate(options);
     if (overrides.bits_per_key) shape_for_bits(1, *overrides.bits_per_key, options);
@@ -236,7 +262,7 @@ std::unique_ptr<Target> core_target(std::string_view design, std::string_view ha
   std::unique_ptr<Target> target;
   for_each_hash([&]<class Hash>(std::type_identity<Hash>) {
     if (Hash::name != hash) return;
-    target = std::make_unique<CoreTarget<Hash>>(options, overrides.bits_per_key);
+    target = std::make_unique<CoreTarget<Hash>>(options, overrides.bits_per_key, concurrent);
   });
   return target;
 }

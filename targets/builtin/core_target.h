@@ -21,13 +21,16 @@ struct CoreOverrides {
 };
 
 std::vector<std::string> core_design_names();
+// The designs, and then `concurrent`, which is `blocked` as a ConcurrentFilter.
+std::vector<std::string> core_target_names();
 std::vector<std::string> core_hash_names();  // the default first
 
 // Throws Error, which lists the names.
 Design parse_design(const std::string& name);
 
-// Both names come from the lists above. Throws Error for overrides that the design cannot take.
-std::unique_ptr<Target> core_target(std::string_view design, std::string_view hash,
+// Both names come from the lists of targets and hashes. Throws Error for overrides that the design
+// cannot take.
+std::unique_ptr<Target> core_target(std::string_view name, std::string_view hash,
                                     const CoreOverrides& overrides = {});
 
 }  // namespace wilt

@@ -38,10 +38,10 @@ class LevelModel {
     key.resize(std::max<size_t>(8, like.size() / 4 * 4));
     char* const last = &key[key.size() - 4];
     const uint32_t changed = word_at({last - 4, 4}) + 1 + nonce % UINT32_MAX;
-    bytes_of(changed).copy(last - 4, 4);
+    bytes_of<uint32_t>(changed).copy(last - 4, 4);
     constexpr uint32_t kUndo = inverse_of(kMultiplier);
     const uint32_t solved = undo_xor_shift(hash, 16) * kUndo - state_after(key, key.size() - 4);
-    bytes_of(solved).copy(last, 4);
+    bytes_of<uint32_t>(solved).copy(last, 4);
     return key;
   }
 

@@ -22,8 +22,8 @@ std::string_view Connection::greeting() { return receive(0, 0, kLongestGreeting)
 
 void Connection::tell(const PipeRequest& request) {
   output_ += row_of(request.operation).letter;
-  output_ += bytes_of(request.filter);
-  output_ += bytes_of(static_cast<uint32_t>(request.body.size()));
+  output_ += bytes_of<uint32_t>(request.filter);
+  output_ += bytes_of<uint32_t>(request.body.size());
   output_ += request.body;
   ++requests_;
 }

@@ -80,7 +80,7 @@ class PipeInstance final : public Instance {
 
   bool merge(Instance& from) override {
     const uint32_t other = static_cast<PipeInstance&>(from).number_;
-    return ask_flag(*server_, request(Operation::merge, bytes_of(other)));
+    return ask_flag(*server_, request(Operation::merge, bytes_of<uint32_t>(other)));
   }
 
   void locate(Keys keys, Positions& positions) override {

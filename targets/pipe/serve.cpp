@@ -24,7 +24,7 @@ class Server {
         filter = target_.load(body.substr(sizeof(Seed)), seed());
         return std::string(1, filter != nullptr);
       case row_of(Operation::insert).letter:
-        return std::string(bytes_of(static_cast<uint32_t>(filter->insert(keys_in(body)))));
+        return std::string(bytes_of<uint32_t>(filter->insert(keys_in(body))));
       case row_of(Operation::contains).letter: {
         const std::vector<uint8_t> answers = filter->answers(keys_in(body));
         return std::string(answers.begin(), answers.end());
@@ -53,7 +53,7 @@ class Server {
     filter.locate(keys, positions_);
     std::string body;
     for (size_t i = 0; i < positions_.size(); ++i) {
-      body += bytes_of(static_cast<uint32_t>(positions_[i].size()));
+      body += bytes_of<uint32_t>(positions_[i].size());
       body.append(reinterpret_cast<const char*>(positions_[i].data()), positions_[i].size_bytes());
     }
     return body;
@@ -66,7 +66,7 @@ class Server {
 };
 
 void reply(std::string body) {
-  body.insert(0, bytes_of(static_cast<uint32_t>(body.size()))).insert(0, 1, kReplyMark);
+  body.insert(0, bytes_of<uint32_t>(body.size())).insert(0, 1, kReplyMark);
   std::fwrite(body.data(), 1, body.size(), stdout);
 }
 
@@ -81,7 +81,7 @@ void serve(Target& target) {
   std::setvbuf(stdout, nullptr, _IONBF, 0);
   const Traits& traits = target.traits();
   std::string greeting(kVersion);
-  greeting.append(bytes_of(traits.promises)).append(bytes_of<uint32_t>(traits.key_size));
+  greeting.append(bytes_of<uint32_t>(traits.promises)).append(bytes_of<uint32_t>(traits.key_size));
   for (const Operation served : {Operation::save, Operation::load, Operation::locate}) {
     if (traits.has(served)) greeting += row_of(served).letter;
   }

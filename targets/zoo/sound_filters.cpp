@@ -13,7 +13,8 @@ class Liberal : Bloom<> {
   Liberal(uint64_t capacity, double rate, const Seed&)
       : Bloom(checked(capacity, rate), rate / 2, Seed::secret()), room_(capacity) {
     // Keys that nobody stored, so that it says yes even when empty.
-    for (uint64_t i = 0; i < capacity / 16; ++i) Bloom::insert(bytes_of(Seed::secret()));
+    for (uint64_t i = 0; i < capacity / 16; ++i)
+      Bloom::insert(std::string(bytes_of(Seed::secret())));
   }
 
   using Bloom::contains;
@@ -36,8 +37,8 @@ class Liberal : Bloom<> {
   }
 
   static Liberal load(std::string_view bytes, const Seed&) {
-    refuse_unless(bytes.size() > 32 &&
-                  bytes.starts_with(bytes_of(siphash(bytes.substr(8), Seed::known({})))));
+    refuse_unless(bytes.size() > 32 && bytes.starts_with(std::string(
+                                           bytes_of(siphash(bytes.substr(8), Seed::known({}))))));
     Seed::Bytes seed;
     std::memcpy(seed.data(), &bytes[8], seed.size());
     std::string body(bytes.rbegin(), bytes.rend() - 32);

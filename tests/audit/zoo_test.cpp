@@ -62,7 +62,7 @@ TEST_F(Zoo, SoundFiltersPass) {
 }
 
 TEST_F(Zoo, EveryDesignPassesWithEachKeyedHash) {
-  for (const std::string& design : core_design_names()) {
+  for (const std::string& design : core_target_names()) {
     for (const char* hash : {":siphash", ":aes"}) {
       const Audited result = audit(design + hash + " --threat observer");
       EXPECT_EQ(result.status, 0) << result.out << result.err;

@@ -1,6 +1,8 @@
-// wilt_bench [FILE [peer|keys|build|audit]]: the core's speed beside its peers, as docs/speed.md's
-// tables.
+// wilt_bench [FILE [peer|keys|build|threads|files|audit]]: the core's speed beside its peers, as
+// docs/speed.md's tables.
+#include <cmath>
 #include <fstream>
+#include <numeric>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -9,7 +11,8 @@
 #include "wilt/base/error.h"
 #include "wilt/base/files.h"
 #include "wilt/base/text.h"
-#include "wilt/core/filter.h"
+#include "wilt/core/concurrent.h"
+#include "wilt/core/detail/parallel.h"
 #include "wilt/core/hashes/aes.h"
 #include "wilt/core/sealed.h"
 #include "wilt/targets/catalog.h"
@@ -218,6 +221,66 @@ void time_builds(Json& result) {
             rows);
 }
 
+// Every run inserts fresh keys into an empty filter, since a bit that is already set costs less.
+void time_threads(Json& result) {
+  constexpr uint64_t kCapacity = 1 << 26, kKeys = kCapacity / 8;  // 128 MiB
+  std::vector<uint64_t> numbers(kKeys);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  const Shape shape = shape_for_bits(kCapacity, kBitsPerKey);
+  Filter plain(shape);
+  ConcurrentFilter shared(shape);
+  std::string rows;
+  for (const bool singly : {false, true}) {
+    const auto time = [&](Filter<>& filter, unsigned threads) {
+      const auto insert_share = [&](size_t share, unsigned) {
+        const Keys keys = Keys::of(numbers).slice(share * kKeys / threads, kKeys / threads);
+        if (!singly) return filter.insert(keys);
+        for (size_t i = 0; i < keys.size(); ++i) filter.insert(keys[i]);
+      };
+      filter.clear();
+      return median_times({[&] { for_each_index(threads, threads, insert_share); }}, kKeys, 1,
+                          CLOCK_MONOTONIC)[0];
+    };
+    std::array<double, 3> least{HUGE_VAL, HUGE_VAL, HUGE_VAL};
+    for (int round = 0; round < 5; ++round) {
+      least = {std::min(least[0], time(plain, 1)), std::min(least[1], time(shared, 1)),
+               std::min(least[2], time(shared, 2))};
+    }
+    const char* calls = singly ? "single" : "batch";
+    result["threads"].push_back({{"calls", calls},
+                                 {"plain_ns", least[0]},
+                                 {"one_thread_ns", least[1]},
+                                 {"two_threads_ns", least[2]}});
+    rows += fmt::format("| {} | {:.1f} | **{:.2f}** |\n", calls, fmt::join(least, " | "),
+                        least[1] / least[2]);
+  }
+  add_table(result, "threads",
+            {"inserts, ns a key", "`Filter`", "`ConcurrentFilter`, one thread", "two threads",
+             "one over two"},
+            rows);
+}
+
+void time_files(Json& result) {
+  constexpr double kGibibyte = 1 << 30;
+  const auto path = std::filesystem::temp_directory_path() / ("wilt-" + Seed::secret().to_hex());
+  const Seed seed = Seed::secret();
+  std::string rows;
+  const auto measure = [&](const char* call, const std::function<void()>& job) {
+    double seconds = 0;
+    const double peak = peak_memory([&] { seconds = median_times({job}, 1, 1)[0] / 1e9; });
+    rows += fmt::format("| {} | {:.3f} | {:.1f} |\n", call, peak / kGibibyte, seconds);
+  };
+  measure("make, and `save_file`", [&] {
+    Filter filter(shape_for_bits(kGibibyte, 8), seed);
+    filter.clear();  // touches every page
+    filter.save_file(path);
+  });
+  measure("`load_file`", [&] { Filter<>::load_file(path, seed); });
+  std::filesystem::remove(path);
+  add_table(result, "files", {"a filter of 1 GiB", "peak memory, GiB", "processor time, seconds"},
+            rows);
+}
+
 void time_audits(Json& result) {
   std::string rows;
   for (const char* target : {"blocked", "classic", "packed", "rocksdb"}) {
@@ -247,6 +310,8 @@ int main(int argc, char** argv) try {
   }
   if (only.empty() || only == "keys") compare_key_widths(result);
   if (only.empty() || only == "build") time_builds(result);
+  if (only.empty() || only == "threads") time_threads(result);
+  if (only.empty() || only == "files") time_files(result);
   if (only.empty() || only == "audit") time_audits(result);
   if (!path.empty()) wilt::write_file(path, result.dump(2) + "\n");
 } catch (const std::exception& error) {

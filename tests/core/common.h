@@ -26,6 +26,19 @@ inline std::vector<uint64_t> counters(uint64_t first, size_t count) {
   return values;
 }
 
+inline std::vector<Design> designs_that_take_keys() {
+  std::vector<Design> designs = all_designs();
+  std::erase_if(designs, is_built_once);
+  return designs;
+}
+
+// A user's own hash, and the worst there is: the key is the hash.
+struct KeyAsHash {
+  static constexpr std::string_view name = "key-as-hash";
+  explicit KeyAsHash(const Seed&) {}
+  uint64_t operator()(Key key) const { return load_word(key.data()); }
+};
+
 // A filter of any design that holds the keys.
 template <class Hash = SipHash>
 FilterBase<Hash> filled(const Shape& shape, const Seed& seed, Keys keys) {

@@ -22,6 +22,18 @@ TEST(Distributions, CountsAndChancesEqualTheirClosedForms) {
   }
 }
 
+TEST(Distributions, OccupancyHasTheKnownChancesAndMean) {
+  Occupancy small(4);
+  small.add_probes(3);
+  EXPECT_DOUBLE_EQ(small.chance_of(1), 4.0 / 64);
+  EXPECT_DOUBLE_EQ(small.chance_of(3), 24.0 / 64);
+  Occupancy large(512);
+  large.add_probes(700);
+  double mean = 0;
+  for (int set = 0; set <= 512; ++set) mean += set * large.chance_of(set);
+  EXPECT_NEAR(mean, 512 * (1 - std::pow(511.0 / 512, 700)), 1e-9);
+}
+
 TEST(Distributions, QuantilesEqualTheTables) {
   EXPECT_NEAR(normal_quantile(0.975), 1.959964, 1e-6);
   EXPECT_NEAR(normal_quantile(1e-9), -5.997807, 1e-6);

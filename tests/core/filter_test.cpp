@@ -1,9 +1,11 @@
 // The library's calls and its file format. This file needs only GoogleTest, and also runs on Arm.
 #include <fstream>
 #include <future>
+#include <sstream>
 
 #include "wilt/core/hashes/fnv1a.h"
 #include "wilt/core/hashes/xxhash.h"
+#include "wilt/core/mapped.h"
 #include "wilt/tests/core/common.h"
 
 namespace wilt {
@@ -49,8 +51,7 @@ TEST(Filter, ACopyIsIndependentSmallOrLarge) {
 }
 
 TEST(Filter, MergesOnlyItsLike) {
-  for (const Design design :
-       {Design::classic, Design::blocked, Design::split_block, Design::two_choice}) {
+  for (const Design design : designs_that_take_keys()) {
     Filter mine(100, 0.001, {design}, seed_of(1));
     Filter theirs(mine.shape(), mine.seed());
     mine.insert("mine");
@@ -72,11 +73,24 @@ TEST(Filter, RefusesMisuse) {
   EXPECT_THROW(Filter(10, 0.01).may_contain(KeyList{"a", "b"}, one), std::invalid_argument);
 }
 
+TEST(Filter, OneThatWasMovedFromThrowsAndLeavesItsSuccessorAlone) {
+  std::vector<Filter<>> filters = {Filter(10, 0.01, {}, seed_of(1))};
+  filters[0].insert("ada");
+  const Filter successor = std::move(filters[0]);
+  EXPECT_THROW(filters[0].insert("grace"), std::logic_error);
+  EXPECT_THROW(filters[0].insert(KeyList{"grace"}), std::logic_error);
+  EXPECT_THROW(filters[0].may_contain("ada"), std::logic_error);
+  EXPECT_THROW(filters[0].clear(), std::logic_error);
+  EXPECT_THROW(filters[0].save(), std::logic_error);
+  EXPECT_THROW(filters[0].health(), std::logic_error);
+  filters[0] = successor;
+  EXPECT_TRUE(filters[0].may_contain("ada"));
+}
+
 // Sizes on both sides of each change of strategy, and batches that end anywhere in a step.
 TEST(Filter, BatchesEqualSingleCallsAtEverySize) {
   const KeyList keys = ragged_keys(1400);
-  for (const Design design :
-       {Design::classic, Design::blocked, Design::split_block, Design::two_choice}) {
+  for (const Design design : designs_that_take_keys()) {
     for (const uint64_t capacity : {300, 1'000'000, 20'000'000}) {
       Filter batched(capacity, 0.01, {design}, seed_of(1)), single = batched;
       for (size_t first = 0, count = 0; first < 700; first += count, count = count * 3 / 2 + 1) {
@@ -99,7 +113,7 @@ TEST(Block, EveryPathSetsAndTestsTheBitsOfTheDefinition) {
       for (unsigned probes = 1; probes <= 32; ++probes) {
         for (uint64_t trial = 0; trial < 6; ++trial) {
           Storage storage({Design::blocked, 1, 1, width, probes});
-          const uint64_t hash = SipHash(seed_of(trial))(bytes_of(probes));
+          const uint64_t hash = SipHash(seed_of(trial))(bytes_of<unsigned>(probes));
           std::vector<uint8_t> expected(width / 8);
           storage.insert(hash);
           const auto located = spec_of(Design::blocked).bits_read(storage.view(), hash);
@@ -129,13 +143,6 @@ TEST(Builder, IgnoresRepeatsAndOrder) {
   EXPECT_FALSE(Builder().build(0.01).may_contain(""));
 }
 
-// A user's own hash, and the worst there is: the key is the hash.
-struct Identity {
-  static constexpr std::string_view name = "identity";
-  explicit Identity(const Seed&) {}
-  uint64_t operator()(Key key) const { return load_word(key.data()); }
-};
-
 TEST(Builder, LosesNoKeyThatWasChosenAgainstIt) {
   for (const Design design : {Design::threshold, Design::threshold3, Design::packed}) {
     const Shape shape = shape_for_rate(3000, 0.01, {design});
@@ -145,7 +152,8 @@ TEST(Builder, LosesNoKeyThatWasChosenAgainstIt) {
     for (uint64_t hash = kWordFactor; keys.size() < 3000; hash += kWordFactor) {
       if (rank_of(hash) >= 250 && candidate(hash, last, shape.blocks) == 3) keys.push_back(hash);
     }
-    EXPECT_EQ(count_yes(filled<Identity>(shape, seed_of(0), Keys::of(keys)), Keys::of(keys)), 3000);
+    EXPECT_EQ(count_yes(filled<KeyAsHash>(shape, seed_of(0), Keys::of(keys)), Keys::of(keys)),
+              3000);
   }
 }
 
@@ -193,10 +201,11 @@ void expect_golden(const Shape& shape) {
   keys.append(Keys::of(words));
   const std::string path = std::string(WILT_GOLDEN "/") + std::string(name_of(shape.design)) + "-" +
                            std::to_string(shape.block_bits) + "-" + std::string(Hash::name) +
-                           ".wilt";
+                           (shape.salt == 0 ? "" : "-salted") + ".wilt";
   SCOPED_TRACE(path);
   const std::string saved = filled<Hash>(shape, seed_of(7), keys).save();
-  if (std::getenv("WILT_WRITE_GOLDEN") != nullptr) std::ofstream(path, std::ios::binary) << saved;
+  if (std::getenv("WILT_WRITE_GOLDEN") != nullptr && !std::filesystem::exists(path))
+    std::ofstream(path, std::ios::binary) << saved;
   std::ifstream file(path, std::ios::binary);
   const std::string golden(std::istreambuf_iterator<char>(file), {});
   ASSERT_TRUE(saved == golden);
@@ -206,6 +215,8 @@ void expect_golden(const Shape& shape) {
                             : Loaded(Filter<Hash>::load(golden, seed_of(7)));
   EXPECT_EQ(count_yes(loaded, keys), keys.size());
   EXPECT_EQ(count_yes(loaded, Keys::of(words)), words.size());
+  const std::string shifted = ' ' + golden;  // to where no vector is aligned
+  EXPECT_EQ(count_yes(MappedFilter<Hash>(Key(shifted).substr(1), seed_of(7)), keys), keys.size());
 }
 
 TEST(Format, EveryPathWritesAndReadsTheGoldenFiles) {
@@ -220,18 +231,29 @@ TEST(Format, EveryPathWritesAndReadsTheGoldenFiles) {
     expect_golden<SipHash>({Design::threshold, 200, 7, 512, 11});
     expect_golden<SipHash>({Design::threshold3, 200, 7, 512, 11});
     expect_golden<SipHash>({Design::packed, 200, 7, 512, 12});
+    expect_golden<SipHash>({Design::blocked, 200, 7, 512, 11, 3});
+    expect_golden<SipHash>({Design::packed, 200, 7, 512, 12, 3});
   });
 }
 
+void expect_refused(const std::string& bytes) {
+  std::istringstream stream(bytes);
+  EXPECT_THROW(Filter<>::load(stream, seed_of(1)), LoadError);
+  EXPECT_THROW(Filter<>::load(bytes, seed_of(1)), LoadError);
+  EXPECT_THROW(MappedFilter(bytes, seed_of(1)), LoadError);
+}
+
 TEST(Format, RefusesEveryCutAndEveryFlippedBit) {
-  const std::string saved = filled(shape_for_rate(60, 0.01), seed_of(1), ragged_keys(60)).save();
-  EXPECT_THROW(Filter<>::load(saved + '\0', seed_of(1)), LoadError);
-  for (size_t bit = 0; bit < 8 * saved.size(); ++bit) {
-    std::string damaged = saved;
-    damaged[bit / 8] ^= 1 << bit % 8;
-    EXPECT_THROW(Filter<>::load(damaged, seed_of(1)), LoadError);
-    if (bit % 8 != 0) continue;
-    EXPECT_THROW(Filter<>::load(saved.substr(0, bit / 8), seed_of(1)), LoadError);
+  for (const uint64_t salt : {0, 1}) {
+    const std::string saved =
+        filled({Design::blocked, 60, 2, 512, 7, salt}, seed_of(1), ragged_keys(60)).save();
+    EXPECT_THROW(Filter<>::load(saved + '\0', seed_of(1)), LoadError);
+    for (size_t bit = 0; bit < 8 * saved.size(); ++bit) {
+      std::string damaged = saved;
+      damaged[bit / 8] ^= 1 << bit % 8;
+      expect_refused(damaged);
+      if (bit % 8 == 0) expect_refused(saved.substr(0, bit / 8));
+    }
   }
 }
 
@@ -240,7 +262,7 @@ TEST(Format, AHeaderThatClaimsGigabytesIsRefusedEvenWithItsChecksumRight) {
   bytes_of(uint64_t{1} << 31).copy(&saved[16], 8);
   const size_t body = saved.size() - format::kChecksumBytes;
   bytes_of(format::checksum({saved.data(), body})).copy(&saved[body], 8);
-  EXPECT_THROW(Filter<>::load(saved, seed_of(1)), LoadError);
+  expect_refused(saved);
 }
 
 TEST(Format, HoldsNoSeedAndRefusesAnyOtherSeedHashOrKind) {

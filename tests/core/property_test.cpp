@@ -1,9 +1,13 @@
-// RapidCheck properties: the keyed hashes equal their references, and each design bounds its loads.
+// RapidCheck properties: the keyed hashes equal their references, every way into and out of a
+// filter agrees, and each design bounds its loads.
 #include <cmath>
+#include <sstream>
 
 #include <openssl/evp.h>
 #include <sodium.h>
 
+#include "wilt/core/concurrent.h"
+#include "wilt/core/mapped.h"
 #include "wilt/tests/core/common.h"
 
 // This must follow GoogleTest's header.
@@ -75,6 +79,52 @@ RC_GTEST_PROP(KeyedHashes, EqualTheirReferencesOnMixedLengths, ()) {
   const KeyList keys = keys_of_lengths(*rc::gen::container<std::vector<size_t>>(length), seed);
   RC_ASSERT(equals_reference<SipHash>(seed, keys));
   RC_ASSERT(equals_reference<Aes>(seed, keys));
+}
+
+RC_GTEST_PROP(KeyedHashes, ASaltedSeedIsTheWideSipHashOfTheSalt, ()) {
+  const Seed seed = any_seed();
+  const auto salt = any_from<uint64_t>(1, UINT64_MAX - 1);
+  Seed::Bytes expected;
+  crypto_shorthash_siphashx24(expected.data(), raw(bytes_of(salt)), 8, seed.bytes().data());
+  RC_ASSERT(salted_seed(seed, salt).bytes() == expected);
+}
+
+RC_GTEST_PROP(Seeds, SurviveAsText, ()) {
+  const Seed seed = any_seed();
+  RC_ASSERT(Seed::from_hex(seed.to_hex()).bytes() == seed.bytes());
+}
+
+Shape any_shape(const std::vector<Design>& designs) {
+  Shape shape = shape_for_rate(any_from(1, 500), 0.02, {*rc::gen::elementOf(designs)});
+  shape.salt = any_from(0, 2);
+  return shape;
+}
+
+KeyList list_of(const std::vector<std::string>& keys) {
+  KeyList list;
+  for (const std::string& key : keys) list.push_back(key);
+  return list;
+}
+
+RC_GTEST_PROP(Filters, RangesAndConcurrentInsertsSetTheSameBits,
+              (const std::vector<std::string>& keys)) {
+  const auto plain = filled(any_shape(designs_that_take_keys()), any_seed(), list_of(keys));
+  ConcurrentFilter filter(plain.shape(), plain.seed());
+  filter.insert(keys);
+  RC_ASSERT(filter.save() == plain.save());
+}
+
+RC_GTEST_PROP(Filters, StreamsAndMappedBytesHoldEveryKey, (const std::vector<std::string>& keys)) {
+  const auto filter = filled(any_shape(all_designs()), any_seed(), list_of(keys));
+  std::stringstream stream;
+  filter.save(stream);
+  const std::string saved = stream.str();
+  RC_ASSERT(saved == filter.save());
+  RC_ASSERT(count_yes(MappedFilter(saved, filter.seed()), list_of(keys)) == keys.size());
+  const auto loaded = is_built_once(filter.shape().design)
+                          ? FilterBase<SipHash>(SealedFilter<>::load(stream, filter.seed()))
+                          : FilterBase<SipHash>(Filter<>::load(stream, filter.seed()));
+  RC_ASSERT(count_yes(loaded, list_of(keys)) == keys.size());
 }
 
 // A filter of 1,000 to 3,000 blocks, which fixes the spread to within about 2%.

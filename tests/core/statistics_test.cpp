@@ -103,6 +103,106 @@ TEST(Health, TellsOverfillingFromFloodingAndCountsTheKeys) {
   }
 }
 
+double measured_rate(const FilterBase<KeyAsHash>& filter) {
+  constexpr size_t kLookups = 1 << 20;
+  std::vector<uint64_t> hashes(kLookups);
+  Aes(seed_of(9))(Keys::of(counters(0, kLookups)), hashes.data());
+  return 1.0 * count_yes(filter, Keys::of(hashes)) / kLookups;
+}
+
+// A filter of its capacity of hashes, all of which `wanted` let through.
+template <class Wanted>
+FilterBase<KeyAsHash> filled_with_chosen(const Shape& shape, Wanted wanted) {
+  std::vector<uint64_t> hashes;
+  const Aes hash(seed_of(1));
+  for (uint64_t key = 0; hashes.size() < shape.capacity; ++key) {
+    if (wanted(hash(bytes_of(key)))) hashes.push_back(hash(bytes_of(key)));
+  }
+  return filled<KeyAsHash>(shape, seed_of(0), Keys::of(hashes));
+}
+
+void expect_degraded(const FilterBase<KeyAsHash>& filter, double promise) {
+  const Health health = filter.health();
+  const double measured = measured_rate(filter);
+  EXPECT_GT(measured, 1.25 * promise);
+  EXPECT_TRUE(health.degraded && !health.ok());
+  EXPECT_NEAR(health.rate, measured, 0.03 * measured + 4 * std::sqrt(measured / (1 << 20)));
+}
+
+// No block stands out, and fewer bits are set than ordinary keys would set.
+TEST(Health, NoticesKeysSpreadEvenlyOverSomeOfTheBlocks) {
+  for (const Design design : all_designs()) {
+    for (const double rate : {0.01, 0.0001}) {
+      for (const double share : {0.5, 0.7}) {
+        const Shape shape = shape_for_rate(100'000, rate, {design});
+        if (!shape.has_blocks()) continue;
+        SCOPED_TRACE(testing::Message() << name_of(design) << " at " << rate << " in " << share);
+        std::vector<unsigned> room(share * shape.blocks,
+                                   1 + shape.capacity / (share * shape.blocks - 1));
+        const auto wanted = [&](uint64_t hash) {
+          for (const unsigned choice : {0, 1, 2}) {
+            if (candidate(hash, choice, shape.blocks) >= room.size()) return false;
+          }
+          unsigned& left = room[candidate(hash, 0, shape.blocks)];
+          if (left == 0) return false;
+          --left;
+          return true;
+        };
+        expect_degraded(filled_with_chosen(shape, wanted), rate);
+      }
+    }
+  }
+}
+
+// The low ranks close half of the blocks at once, which turns the lookups onto the other half.
+TEST(Health, WeighsEachBlockByTheLookupsThatItGets) {
+  for (const Design design : {Design::threshold, Design::threshold3, Design::packed}) {
+    SCOPED_TRACE(name_of(design));
+    const Shape shape = shape_for_rate(20'000, 0.01, {design});
+    const auto wanted = [&](uint64_t hash) {
+      const bool closes_early = candidate(hash, 0, shape.blocks) < shape.blocks / 2;
+      return closes_early && rank_of(hash) < 32;
+    };
+    const auto filter = filled_with_chosen(shape, wanted);
+    const double measured = measured_rate(filter);
+    EXPECT_NEAR(filter.health().rate, measured, 0.05 * measured);
+  }
+}
+
+// Too few bits are added for `overfilled`, which allows for every probe of a key being fresh.
+TEST(Health, NoticesClassicKeysChosenToSetFreshBits) {
+  const Shape shape = shape_for_rate(1000, 0.01, {Design::classic});
+  Storage trial(shape);
+  const auto wanted = [&](uint64_t hash) {
+    unsigned fresh = 0;
+    for (const uint64_t bit : spec_of(shape.design).bits_read(trial.view(), hash)) {
+      fresh += (trial.bytes()[bit / 8] >> bit % 8 & 1) == 0;
+    }
+    if (fresh < 5) return false;
+    trial.insert(hash);
+    return true;
+  };
+  expect_degraded(filled_with_chosen(shape, wanted), 0.01);
+}
+
+TEST(Health, RefusesALevelThatIsNoProbability) {
+  for (const double level : {-1.0, 0.0, 1.0, 2.0, std::nan("")}) {
+    EXPECT_THROW(Filter(10, 0.01).health(level), std::invalid_argument);
+  }
+}
+
+// With many blocks chance allows little, so an error in a design's model would show.
+TEST(Health, PassesLargeOrdinaryFiltersOfAnyLoad) {
+  for (const Design design : all_designs()) {
+    for (const double bits_per_key : {3, 10, 24, 100}) {
+      const Shape shape = shape_for_bits(2'000'000 / bits_per_key, bits_per_key, {design});
+      EXPECT_TRUE(
+          filled<Aes>(shape, seed_of(1), Keys::of(counters(0, shape.capacity))).health().ok())
+          << name_of(design) << ", " << bits_per_key;
+    }
+  }
+}
+
 TEST(Health, RaisesFalseAlarmsNoMoreOftenThanStated) {
   constexpr double kLevel = 0.1;  // loose enough to observe
   constexpr int kFilters = 200;

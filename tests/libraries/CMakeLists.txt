@@ -30,6 +30,13 @@ confirm(rocksdb sh -c "\"$0\" attack pollute rocksdb --run-seed 1 --keys-out key
 confirm(leveldb confirm_leveldb level)
 confirm(libbloom confirm_libbloom)
 confirm(parquet confirm_parquet)
+if(TARGET confirm_parquet)
+  add_executable(parquet_bitset confirm/parquet_bitset.cpp)
+  target_link_libraries(parquet_bitset PRIVATE wilt::core $<TARGET_PROPERTY:confirm_parquet,LINK_LIBRARIES>)
+  target_link_options(parquet_bitset PRIVATE LINKER:--allow-shlib-undefined)
+  target_include_directories(parquet_bitset SYSTEM PRIVATE ${WILT_parquet_INCLUDE})
+  add_test(NAME parquet.bitset COMMAND parquet_bitset)
+endif()
 confirm(boost confirm_boost)
 if(TARGET wilt_guava)
   add_test(NAME confirm.guava COMMAND java -Xmx1g -cp ${WILT_GUAVA_JAR}

@@ -87,7 +87,7 @@ std::string fnv1a_preimage(uint64_t start, uint64_t hash, uint64_t nonce) {
   // A step fails if it would carry out of the state's lowest byte; another opening then tries
   // again.
   for (uint32_t attempt = 0;; ++attempt) {
-    std::string key = std::string(bytes_of(nonce)).append(bytes_of(attempt));
+    std::string key = std::string(bytes_of(nonce)).append(bytes_of<uint32_t>(attempt));
     uint64_t state = start;
     for (const char byte : key) state = (state ^ static_cast<uint8_t>(byte)) * kPrime;
     uint64_t unaided = state;

@@ -40,7 +40,7 @@ inline constexpr Round<uint64_t> kMurmurOddRound(kMurmurC2, 33, kMurmurC1);
 template <class Word>
 std::string key_of_words(std::initializer_list<Word> words) {
   std::string key;
-  for (const Word word : words) key += bytes_of(word);
+  for (const Word word : words) key += bytes_of<Word>(word);
   return key;
 }
 

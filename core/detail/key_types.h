@@ -1,0 +1,105 @@
+// Which values make keys, and the types that carry them into a filter's calls.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <concepts>
+#include <cstdint>
+#include <string_view>
+#include <type_traits>
+
+namespace wilt::detail {
+
+template <class T, class... Others>
+concept OneOf = (std::same_as<std::remove_cv_t<T>, Others> || ...);
+
+// A number, which a truth value or a character is not.
+template <class T>
+concept Integer = std::integral<T> && sizeof(T) <= sizeof(uint64_t) &&
+                  !OneOf<T, bool, char, wchar_t, char8_t, char16_t, char32_t>;
+
+template <class T>
+concept NarrowInteger = std::integral<T> && sizeof(T) < sizeof(uint64_t);
+
+// The language forbids this at compile time for a type that has a pointer anywhere in it.
+template <class T>
+constexpr bool make_from_bytes() {
+  struct Holder {
+    T value;
+  };
+  [[maybe_unused]] const auto holder = std::bit_cast<Holder>(std::array<char, sizeof(T)>());
+  return true;
+}
+
+// Whether equal values have equal bytes, and the bytes are the whole value.
+template <class T>
+constexpr bool is_plain_value() {
+  if constexpr (!std::has_unique_object_representations_v<T> ||
+                std::is_convertible_v<T, std::string_view>) {
+    return false;
+  } else if constexpr (!requires { typename std::bool_constant<make_from_bytes<T>()>; }) {
+    return false;
+  } else if constexpr (requires(T & array) { *std::begin(array); }) {
+    // g++ 12 does not look for pointers inside an array.
+    return is_plain_value<std::remove_cvref_t<decltype(*std::begin(std::declval<T&>()))>>();
+  } else {
+    return true;
+  }
+}
+
+// With `auto` it is compiled at once, so that an error names the caller's line.
+template <class T>
+auto view_bytes(const T& value) {
+  static_assert(is_plain_value<T>(),
+                "bytes_of takes integers, and structs of them without padding or pointers: pass a "
+                "string as it is, and other memory as wilt::Key(data, size)");
+  return std::string_view(reinterpret_cast<const char*>(&value), sizeof value);
+}
+
+// What bytes_of() makes of a temporary: a copy, so that it can be kept.
+template <size_t kSize>
+class CopiedBytes {
+ public:
+  explicit CopiedBytes(std::string_view bytes) { bytes.copy(bytes_, kSize); }
+
+  const char* data() const { return bytes_; }
+  size_t size() const { return kSize; }
+  size_t copy(char* out, size_t most) const { return view().copy(out, most); }
+
+  operator std::string_view() const& { return view(); }
+
+  [[deprecated("this Key views a temporary, and must not be kept: name the value first")]]
+  operator std::string_view() const&& {
+    return view();
+  }
+
+ private:
+  std::string_view view() const { return {bytes_, kSize}; }
+
+  char bytes_[kSize];
+};
+
+// A parameter that takes one key: bytes, or an integer, which stands for the 8 bytes of its value.
+class KeyArgument {
+ public:
+  template <class Text>
+  requires std::convertible_to<const Text&, std::string_view> &&
+      (!std::is_null_pointer_v<Text>)KeyArgument(const Text& text)
+      : key_(text) {}
+
+  KeyArgument(const char* data, size_t size) : key_(data, size) {}
+
+  template <Integer Number>
+  KeyArgument(Number number) : number_(static_cast<uint64_t>(number)), key_(view_bytes(number_)) {}
+
+  KeyArgument(const KeyArgument&) = delete;
+  KeyArgument& operator=(const KeyArgument&) = delete;
+
+  std::string_view bytes() const { return key_; }
+
+ private:
+  uint64_t number_;  // set only if key_ views it
+  std::string_view key_;
+};
+
+}  // namespace wilt::detail
