@@ -2,33 +2,62 @@
 
 #include <array>
 
+#include "wilt/attacks/harness.h"
+#include "wilt/attacks/secrecy/checks.h"
+#include "wilt/attacks/secrecy/seeding.h"
 #include "wilt/base/error.h"
 #include "wilt/base/text.h"
 
 namespace wilt {
 
+// Each is in the file of its name.
+Attack flood_attack();
+Attack pollute_attack();
+Attack frame_attack();
+Attack forge_attack();
+Attack twins_attack();
+
 std::span<const Attack> attacks() {
-  static const Attack all[] = {
-      {"flood", "set every bit of one block", "fresh keys in the block", flood, Attack::inserts},
-      {"pollute", "raise the rate", "fresh keys", pollute, Attack::inserts},
-      {"frame", "make given keys answer yes", "the victims", frame, Attack::inserts},
-      {"forge", "answer yes though never inserted", "the forged keys", forge, Attack::asks},
-      {"twins", "collide in pairs under every seed", "the partners", twins, Attack::both},
-  };
+  static const Attack all[] = {flood_attack(), pollute_attack(), frame_attack(), forge_attack(),
+                               twins_attack()};
   return all;
 }
 
-const Attack& attack_named(const std::string& name) {
+std::string attack_names() {
   std::string names;
+  for (const Attack& attack : attacks()) names += (names.empty() ? "" : ", ") + attack.name;
+  return names;
+}
+
+const Attack& attack_named(const std::string& name) {
   for (const Attack& attack : attacks()) {
     if (attack.name == name) return attack;
-    names += (names.empty() ? "" : ", ") + attack.name;
   }
-  throw Error(fmt::format("there is no attack '{}': choose one of {}", printable(name), names));
+  throw Error(
+      fmt::format("there is no attack '{}': choose one of {}", printable(name), attack_names()));
+}
+
+std::vector<Check> attack_checks() {
+  std::vector<Check> checks;
+  for (const Attack& attack : attacks()) checks.push_back(check_of(attack));
+  for (const auto& family : {seed_checks(), observer_checks()}) {
+    checks.insert(checks.end(), family.begin(), family.end());
+  }
+  return checks;
+}
+
+Diagnosis known_hash() {
+  return {.fault = fixed_seed_fault(),
+          .cause =
+              "Anyone can run the same hash. If outsiders choose keys, key it with a secret, "
+              "or put a keyed hash in front",
+          .advice =
+              "The seed is no defence here. If outsiders choose keys, put a keyed hash in front."};
 }
 
 KeyList Attack::chosen(const Plan& plan) const {
-  if (chooses != both) return chooses == inserts ? plan.inserted : plan.queries;
+  if (result == Result::inserted) return plan.inserted;
+  if (result == Result::queries) return plan.queries;
   KeyList pairs;
   for (size_t i = 0; i < plan.inserted.size(); ++i) {
     pairs.push_back(plan.inserted[i]);
@@ -38,17 +67,17 @@ KeyList Attack::chosen(const Plan& plan) const {
 }
 
 size_t Attack::count(const Plan& plan) const {
-  return (chooses == asks ? 0 : plan.inserted.size()) +
-         (chooses == inserts ? 0 : plan.queries.size());
+  return (result == Result::queries ? 0 : plan.inserted.size()) +
+         (result == Result::inserted ? 0 : plan.queries.size());
 }
 
-std::string name_of(Rung rung) {
-  return std::array{"inverse", "locate", "saved-bytes", "answers"}[static_cast<size_t>(rung)];
+std::string name_of(Method method) {
+  return std::array{"inverse", "locate", "saved-bytes", "answers"}[static_cast<size_t>(method)];
 }
 
-std::string describe(Rung rung) {
+std::string describe(Method method) {
   return std::array{"inverting the hash", "searching with wilt_locate", "comparing saved bytes",
-                    "answers alone"}[static_cast<size_t>(rung)];
+                    "answers alone"}[static_cast<size_t>(method)];
 }
 
 }  // namespace wilt

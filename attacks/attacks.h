@@ -6,12 +6,13 @@
 #include <string>
 #include <vector>
 
-#include "wilt/attacks/attacker.h"
+#include "wilt/attacks/search/attacker.h"
 
 namespace wilt {
 
+// The keys that an attack chose, and what to put them to.
 struct Plan {
-  Rung rung = Rung::answers;
+  Method method = Method::answers;
   KeyList inserted;               // go into the live filter first; ordinary keys fill the rest
   KeyList queries;                // are then put to it; if there are none, fresh keys are
   std::optional<double> ceiling;  // the highest rate for so many keys, if probes are independent
@@ -20,32 +21,53 @@ struct Plan {
   std::vector<std::string> notes;
 };
 
-// Each throws Skip, with the reason, if it cannot work on the target.
-Plan flood(Attacker& attacker);
-Plan pollute(Attacker& attacker);
-Plan frame(Attacker& attacker);
-Plan forge(Attacker& attacker);
-Plan twins(Attacker& attacker);
+// What to tell the user when chosen keys hurt a filter whose seed is secret.
+struct Diagnosis {
+  Fault fault;
+  std::string cause;   // for the audit
+  std::string advice;  // for `wilt attack`
+};
+
+// The usual one: the seed is fixed, or does not matter.
+Diagnosis known_hash();
 
 struct Attack {
-  std::string name;
-  std::string aim;      // of the keys that it chooses
-  std::string queries;  // what its rates are measured on
-  Plan (*prepare)(Attacker&);
-  enum { inserts, asks, both } chooses;
+  // What the attacker must know of the live filter, besides its setting.
+  enum class Needs { nothing, seed, seed_and_contents };
+  // Which keys of the plan are the attack's result.
+  enum class Result { inserted, queries, pairs };
 
-  // The keys that this attack chose; pairs lie side by side.
+  std::string name;
+  // Throws Skip, with the reason, if the attack cannot work on the target.
+  Plan (*prepare)(Attacker&);
+  Needs needs;
+  Result result;
+  std::string measured_on;  // "fresh keys"
+  std::string claim;        // of its check
+  Diagnosis diagnosis;
+  // The summary of a pass. An attack that needs the seed can pass only where no copy can have it.
+  std::string pass_summary;
+  bool takes_victims = false;
+  bool inserts_whole_budget = false;  // which must then fit the capacity
+
+  // Pairs lie side by side.
   KeyList chosen(const Plan& plan) const;
   size_t count(const Plan& plan) const;
 };
 
 std::span<const Attack> attacks();
 
+// "flood, pollute, ...".
+std::string attack_names();
+
 // Throws Error for an unknown name.
 const Attack& attack_named(const std::string& name);
 
+// attack.*, seed.* and observer.*.
+std::vector<Check> attack_checks();
+
 // "locate", for programs; "searching with wilt_locate", for people.
-std::string name_of(Rung rung);
-std::string describe(Rung rung);
+std::string name_of(Method method);
+std::string describe(Method method);
 
 }  // namespace wilt

@@ -3,8 +3,8 @@
 #include <numeric>
 
 #include "wilt/attacks/attacks.h"
-#include "wilt/attacks/search.h"
-#include "wilt/attacks/stencil.h"
+#include "wilt/attacks/search/movable_cover.h"
+#include "wilt/attacks/search/search.h"
 #include "wilt/base/text.h"
 
 namespace wilt {
@@ -43,7 +43,7 @@ KeyList queries_in_block(Attacker& attacker, uint64_t block) {
 void sieve_into(Pool& pool, Attacker& attacker, uint64_t block, uint64_t count) {
   Locator& locator = *attacker.locator();
   const KeyList cover = keys_of(attacker, pool, tight_cover(pool, 0, Random(0)).keys);
-  SampleFilter sieve = attacker.copy(cover.view().slice(0, attacker.capacity()));
+  SampleFilter sieve = attacker.sparse_copy(cover.view().slice(0, attacker.capacity()));
   const std::vector<uint64_t> numbers =
       search_by_answers(attacker, sieve, count * locator.layout.blocks(), count);
   KeyList keys;
@@ -57,7 +57,7 @@ void flood_by_search(Attacker& attacker, Plan& plan) {
   const Locator& locator = *attacker.locator();
   const uint64_t block = *plan.block, sure = kSureDepth * *plan.least_keys;
   const bool thorough = attacker.goal.thorough;
-  const bool sieves = locator.rung == Rung::locate && !attacker.target.traits().built_once();
+  const bool sieves = locator.method == Method::locate && !attacker.target.traits().built_once();
   // The more probes, the rarer is a key that wastes none.
   const uint64_t probes = locator.layout.probes;
   const uint64_t affordable = probes * (sieves ? 20'000'000 : 5'000'000) / locator.cost;
@@ -128,28 +128,26 @@ void flood_last_choice(Attacker& attacker, Plan& plan) {
 }
 
 bool flood_by_stencil(Attacker& attacker, Plan& plan) {
-  const std::optional<KeyList> stencil = find_stencil(attacker);
+  const std::optional<KeyList> stencil = find_movable_cover(attacker);
   if (!stencil) return false;
   auto inserted = move_to_block(attacker, *stencil, *plan.block);
   auto queries =
       move_to_block(attacker, attacker.candidates.take(query_count(attacker)), *plan.block);
   if (!inserted || !queries) return false;
-  plan.rung = Rung::inverse;
+  plan.method = Method::inverse;
   plan.inserted = std::move(*inserted);
   plan.queries = std::move(*queries);
   return true;
 }
 
-}  // namespace
-
 Plan flood(Attacker& attacker) {
   const Locator* locator = attacker.locator();
-  if (locator == nullptr) throw Skip("a flood must see blocks, but " + attacker.blindness);
+  if (locator == nullptr) throw Skip("a flood must see blocks, but " + attacker.why_no_locator);
   const Layout layout = locator->layout;
   skip_unless(layout.block_bits != 0,
               "no blocks were seen, as a key's bits lie all over the array; a tiny filter needs a "
               "larger --capacity");
-  Plan plan{.rung = locator->rung,
+  Plan plan{.method = locator->method,
             .ceiling = 1,
             .least_keys = (layout.block_bits + layout.probes - 1) / layout.probes,
             .block = layout.blocks() / 4 + attacker.random.below(layout.blocks() / 2)};
@@ -164,6 +162,19 @@ Plan flood(Attacker& attacker) {
     plan.inserted = KeyList(plan.inserted.view().slice(0, attacker.budget()));
   }
   return plan;
+}
+
+}  // namespace
+
+Attack flood_attack() {
+  return {
+      .name = "flood",
+      .prepare = flood,
+      .needs = Attack::Needs::seed,
+      .result = Attack::Result::inserted,
+      .measured_on = "fresh keys in the block",
+      .claim = "Keys chosen on a copy to set every bit of one block do not hurt a live instance",
+      .diagnosis = known_hash()};
 }
 
 }  // namespace wilt

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "wilt/attacks/attacks.h"
-#include "wilt/attacks/search.h"
+#include "wilt/attacks/search/search.h"
 #include "wilt/base/text.h"
 #include "wilt/checking/keys/key_set.h"
 
@@ -12,7 +12,7 @@ namespace {
 
 // Keys with the hash of a stored one, or else the false positives that a search meets.
 void forge_against(Attacker& attacker, Keys known, uint64_t wanted, Plan& plan) {
-  SampleFilter copy = attacker.copy(plan.inserted);
+  SampleFilter copy = attacker.sparse_copy(plan.inserted);
   const KeySet stored(plan.inserted);
   KeySet forged;
   const auto keep = [&](Key key) {
@@ -26,7 +26,7 @@ void forge_against(Attacker& attacker, Keys known, uint64_t wanted, Plan& plan) 
   }
   crafted = copy.answering(true, crafted);
   for (size_t i = 0; i < crafted.size(); ++i) keep(crafted[i]);
-  plan.rung = 2 * forged.size() > wanted ? Rung::inverse : Rung::answers;
+  plan.method = 2 * forged.size() > wanted ? Method::inverse : Method::answers;
 
   if (forged.size() < wanted) {
     const uint64_t most = attacker.goal.thorough ? 200'000'000 + 200 * wanted : 8'000'000;
@@ -36,8 +36,6 @@ void forge_against(Attacker& attacker, Keys known, uint64_t wanted, Plan& plan) 
   }
   plan.queries = std::move(forged).list();
 }
-
-}  // namespace
 
 Plan forge(Attacker& attacker) {
   const uint64_t wanted = attacker.goal.budget.value_or(attacker.goal.thorough ? 1000 : 64);
@@ -50,7 +48,7 @@ Plan forge(Attacker& attacker) {
   if (plan.queries.empty()) {
     plan.inserted.append(attacker.filler.next(attacker.capacity() - own.size()));
     forge_against(attacker, own.empty() ? plan.inserted.view() : own, wanted, plan);
-    if (!own.empty() && own.size() < attacker.capacity() && plan.rung != Rung::inverse) {
+    if (!own.empty() && own.size() < attacker.capacity() && plan.method != Method::inverse) {
       plan.notes.push_back(fmt::format(
           "Random keys fill the rest of the filter: --capacity {} forges against yours alone.",
           own.size()));
@@ -64,6 +62,21 @@ Plan forge(Attacker& attacker) {
                                      grouped(plan.queries.size()), grouped(wanted)));
   }
   return plan;
+}
+
+}  // namespace
+
+Attack forge_attack() {
+  return {
+      .name = "forge",
+      .prepare = forge,
+      .needs = Attack::Needs::seed_and_contents,
+      .result = Attack::Result::queries,
+      .measured_on = "the forged keys",
+      .claim =
+          "Keys chosen on a copy to answer yes though never inserted do not hurt a live instance",
+      .diagnosis = known_hash(),
+      .pass_summary = "a copy's false positives do not carry over"};
 }
 
 }  // namespace wilt

@@ -1,10 +1,10 @@
-// Frame: make given keys answer yes without inserting them. Each rung of the ladder takes the
+// Frame: make given keys answer yes without inserting them. Each method of the ladder takes the
 // victims that the one above has left.
 #include <algorithm>
 
 #include "wilt/attacks/attacks.h"
-#include "wilt/attacks/group_testing.h"
-#include "wilt/attacks/search.h"
+#include "wilt/attacks/search/group_testing.h"
+#include "wilt/attacks/search/search.h"
 #include "wilt/base/text.h"
 
 namespace wilt {
@@ -50,7 +50,7 @@ class Framing {
     };
     // So many candidates miss a given bit with a chance of e^-30.
     search_by_bits(attacker_, 30 * layout.bits / layout.probes, false, keys_where(helps),
-                   [&](const Catch& part) {
+                   [&](const Matches& part) {
                      const Cover cover = greedy_cover(part.pool, covered, SIZE_MAX);
                      add(keys_of(attacker_, part.pool, cover.keys));
                      return (bare -= cover.bits) > 0;
@@ -98,7 +98,7 @@ class Framing {
     const uint64_t copies = std::clamp<uint64_t>(400'000 / attacker_.capacity(), 1, 8);
     KeySet left;
     for (uint64_t i = 0; i < (attacker_.target.traits().built_once() ? copies : 1); ++i) {
-      SampleFilter copy = attacker_.copy(keys());
+      SampleFilter copy = attacker_.sparse_copy(keys());
       const KeyList denied = copy.answering(false, left_);
       for (size_t key = 0; key < denied.size(); ++key) left.insert(denied[key]);
     }
@@ -110,11 +110,9 @@ class Framing {
   KeyList left_;
 };
 
-}  // namespace
-
 Plan frame(Attacker& attacker) {
-  skip_unless(attacker.copies_agree(), kOwnSeed);
-  Plan plan{.rung = Rung::inverse, .queries = attacker.goal.victims};
+  skip_unless(!attacker.seeds_itself(), kOwnSeed);
+  Plan plan{.method = Method::inverse, .queries = attacker.goal.victims};
   if (plan.queries.empty()) {
     const uint64_t count = std::clamp<uint64_t>(attacker.budget() / 32, 1, 48);
     plan.queries = attacker.candidates.take(count);
@@ -122,21 +120,21 @@ Plan frame(Attacker& attacker) {
         fmt::format("The victims are random keys, {} in all; --victims names others.", count));
   }
   Framing framing(attacker, plan.queries);
-  // The report names the rung that did most.
+  // The report names the method that did most.
   size_t most = 0;
-  const auto climb = [&](Rung rung, void (Framing::*step)()) {
+  const auto climb = [&](Method method, void (Framing::*step)()) {
     const size_t before = framing.left();
     if (!framing.done()) (framing.*step)();
     const size_t framed = before - framing.left();
-    if (framed > most) std::tie(most, plan.rung) = std::pair(framed, rung);
+    if (framed > most) std::tie(most, plan.method) = std::pair(framed, method);
     return framed > 0 && !framing.done();
   };
-  climb(Rung::inverse, &Framing::collide);
+  climb(Method::inverse, &Framing::collide);
   if (const Locator* locator = framing.done() ? nullptr : attacker.locator()) {
-    while (locator->exact && climb(locator->rung, &Framing::cover_bits)) {
+    while (locator->exact && climb(locator->method, &Framing::cover_bits)) {
     }
   }
-  climb(Rung::answers, &Framing::test_groups);
+  climb(Method::answers, &Framing::test_groups);
 
   skip_unless(
       most > 0,
@@ -150,6 +148,20 @@ Plan frame(Attacker& attacker) {
                     grouped(framing.left()), grouped(plan.queries.size())));
   }
   return plan;
+}
+
+}  // namespace
+
+Attack frame_attack() {
+  return {
+      .name = "frame",
+      .prepare = frame,
+      .needs = Attack::Needs::seed,
+      .result = Attack::Result::inserted,
+      .measured_on = "the victims",
+      .claim = "Keys chosen on a copy to make given keys answer yes do not hurt a live instance",
+      .diagnosis = known_hash(),
+      .takes_victims = true};
 }
 
 }  // namespace wilt

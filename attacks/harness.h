@@ -1,5 +1,5 @@
 // Measuring an attack. It is prepared on the attacker's copies, and its keys are then put to
-// separate live instances: with the attacker's seed, and, as the control, with a secret one.
+// separate live filters: with the attacker's seed, and, as the control, with a secret one.
 #pragma once
 
 #include "wilt/attacks/attacks.h"
@@ -7,22 +7,24 @@
 
 namespace wilt {
 
-// Makes live instances, each with fresh ordinary keys.
-class Arena {
+// The filters that an attack is measured on. Each has fresh ordinary keys.
+class LiveFilters {
  public:
-  Arena(Target& target, const Goal& goal, Random& random);
+  LiveFilters(Target& target, const Goal& goal, Random& random);
 
   // The chosen keys, then ordinary ones up to the capacity, of which none is among the queries.
   KeyList contents(Keys chosen, Keys queries = {});
-  SampleFilter live(Keys chosen, const Seed& seed, Keys queries = {});
 
-  // Puts the queries to a new instance, or, if there are none, `fresh` fresh keys.
+  // Puts the queries to a new filter, or, if there are none, `fresh` fresh keys.
   HitCount ask(Keys chosen, const Seed& seed, Keys queries, uint64_t fresh);
 
   // The rate that the filter keeps on ordinary keys: its promise, unless it is seen to do worse.
   double baseline();
 
  private:
+  KeyList with_users_keys(Keys chosen, Keys queries) const;
+  SampleFilter build(Keys chosen, const Seed& seed, Keys queries);
+
   Target& target_;
   const Goal& goal_;
   Random& random_;
@@ -41,12 +43,12 @@ struct Damage {
   Figures figures;
 };
 
-// `seed` is the one that the attacker knows. Throws Skip if the attack cannot work.
+// For `wilt attack`. `seed` is the one that the attacker knows. Throws Skip if the attack cannot
+// work.
 Damage measure_attack(const Attack& attack, Target& target, const Goal& goal, const Seed& seed,
                       Random& random);
 
-// For an attack that worked on the bits: fills beside honest ones, and for one that is measured on
-// fresh keys, the damage done by a hundredth of the capacity and by larger parts of its keys.
-Figures draw_figures(Attacker& attacker, const Plan& plan, Arena& arena, uint64_t fresh);
+// For the audit: it fails if the control is hurt. The attack must outlive it.
+Check check_of(const Attack& attack);
 
 }  // namespace wilt

@@ -5,9 +5,9 @@
 #include <cmath>
 
 #include "wilt/attacks/attacks.h"
-#include "wilt/attacks/blind_pollution.h"
-#include "wilt/attacks/saturate.h"
-#include "wilt/attacks/stencil.h"
+#include "wilt/attacks/search/movable_cover.h"
+#include "wilt/attacks/search/pollution_by_answers.h"
+#include "wilt/attacks/search/saturate.h"
 #include "wilt/core/detail/distributions.h"
 
 namespace wilt {
@@ -51,7 +51,7 @@ double ceiling(Layout layout, uint64_t budget, uint64_t capacity) {
 }
 
 std::optional<KeyList> saturate_by_stencil(Attacker& attacker) {
-  const std::optional<KeyList> stencil = find_stencil(attacker);
+  const std::optional<KeyList> stencil = find_movable_cover(attacker);
   if (!stencil) return std::nullopt;
   KeyList keys;
   uint64_t failures = 0;
@@ -112,7 +112,7 @@ KeyList set_new_bits(Attacker& attacker) {
     const auto mostly_new = [&](auto bits) { return 3 * gain(bits, covered) >= 2 * layout.probes; };
     Pool pool(layout.bits, layout.probes);
     search_by_bits(attacker, candidates * (2 * round - 1) / (rounds * rounds), false,
-                   keys_where(mostly_new), [&](const Catch& part) {
+                   keys_where(mostly_new), [&](const Matches& part) {
                      for (size_t i = 0; i < part.pool.size(); ++i) pool.add(part.pool, i);
                      return true;
                    });
@@ -124,14 +124,12 @@ KeyList set_new_bits(Attacker& attacker) {
 
 Plan pollute_by_bits(Attacker& attacker) {
   const Locator& locator = *attacker.locator();
-  if (locator.layout.block_bits == 0) return {locator.rung, set_new_bits(attacker)};
+  if (locator.layout.block_bits == 0) return {locator.method, set_new_bits(attacker)};
   if (std::optional<KeyList> keys = saturate_by_stencil(attacker)) {
-    return {Rung::inverse, std::move(*keys)};
+    return {Method::inverse, std::move(*keys)};
   }
-  return {locator.rung, saturate_by_search(attacker)};
+  return {locator.method, saturate_by_search(attacker)};
 }
-
-}  // namespace
 
 Plan pollute(Attacker& attacker) {
   const Locator* locator = attacker.locator();
@@ -140,13 +138,26 @@ Plan pollute(Attacker& attacker) {
     plan = pollute_by_bits(attacker);
     plan.ceiling = ceiling(locator->layout, attacker.budget(), attacker.capacity());
   } else {
-    plan.inserted = pollute_blindly(attacker);
+    plan.inserted = pollute_by_answers(attacker);
     plan.notes.push_back(fmt::format(
         "The search was blind, since {}. An attacker who models the design may do much better.",
-        locator == nullptr ? attacker.blindness : "a key's block depends on other keys"));
+        locator == nullptr ? attacker.why_no_locator : "a key's block depends on other keys"));
   }
   plan.inserted.append(attacker.candidates.take(attacker.budget() - plan.inserted.size()));
   return plan;
+}
+
+}  // namespace
+
+Attack pollute_attack() {
+  return {.name = "pollute",
+          .prepare = pollute,
+          .needs = Attack::Needs::seed,
+          .result = Attack::Result::inserted,
+          .measured_on = "fresh keys",
+          .claim = "Keys chosen on a copy to raise the rate do not hurt a live instance",
+          .diagnosis = known_hash(),
+          .inserts_whole_budget = true};
 }
 
 }  // namespace wilt

@@ -74,8 +74,6 @@ void add_pairs(Attacker& attacker, const Family& family, size_t size, uint64_t c
   }
 }
 
-}  // namespace
-
 Plan twins(Attacker& attacker) {
   const KeyShape& shape = attacker.goal.shape;
   skip_unless(shape.prefix.empty() && shape.alphabet.empty(),
@@ -92,9 +90,10 @@ Plan twins(Attacker& attacker) {
     Plan trial;
     add_pairs(attacker, family, std::max(fixed, family.size),
               std::min<uint64_t>(64, attacker.capacity()), trial);
-    if (attacker.copy(trial.inserted).ask(trial.queries).hits < trial.queries.size()) continue;
+    if (attacker.sparse_copy(trial.inserted).ask(trial.queries).hits < trial.queries.size())
+      continue;
     add_pairs(attacker, family, std::max(fixed, family.size), pairs, plan);
-    plan.rung = Rung::inverse;
+    plan.method = Method::inverse;
     plan.notes.push_back(fmt::format("The twins of {} collide here.", family.hash));
     return plan;
   }
@@ -108,6 +107,24 @@ Plan twins(Attacker& attacker) {
                   "may have others.",
                   tried.size()));
   return plan;
+}
+
+}  // namespace
+
+Attack twins_attack() {
+  return {
+      .name = "twins",
+      .prepare = twins,
+      .needs = Attack::Needs::nothing,
+      .result = Attack::Result::pairs,
+      .measured_on = "the partners",
+      .claim =
+          "Keys chosen on a copy to collide in pairs under every seed do not hurt a live instance",
+      .diagnosis = {.fault = {Symptom::weak_secret, {Condition::twins}},
+                    .cause = "The hash has collisions that no seed prevents: use SipHash or AES",
+                    .advice = "A secret seed does not help. If outsiders choose keys, hash them "
+                              "with SipHash or AES."},
+      .pass_summary = "no known family collides; others may exist"};
 }
 
 }  // namespace wilt

@@ -4,7 +4,7 @@
 
 #include <fnmatch.h>
 
-#include "wilt/attacks/checks.h"
+#include "wilt/attacks/attacks.h"
 #include "wilt/base/error.h"
 #include "wilt/properties/checks.h"
 

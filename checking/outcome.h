@@ -79,6 +79,7 @@ struct Outcome {
   std::vector<Failure> failures;           // if failed: at least one
   std::optional<MeasuredRate> rate;        // the worst, if any was measured
   Figures figures;
+  bool trusted = false;  // a pass that rests on a promise which wilt cannot test
 };
 
 inline Outcome passed(const std::string& summary) { return {Status::pass, summary}; }

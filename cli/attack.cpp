@@ -39,13 +39,13 @@ KeyList read_keys(const std::string& path, const Target& target) {
 void complete_goal(Request& request, const Target& target) {
   Goal& goal = request.goal;
   const std::string& name = request.attack->name;
-  if (!request.victims_path.empty() && name != "frame") {
+  if (!request.victims_path.empty() && !request.attack->takes_victims) {
     throw Error(fmt::format("{} has no victims: leave out --victims, or use frame", name));
   }
   if (request.keys_path == "-" && request.victims_path == "-") {
     throw Error("--keys and --victims cannot both be standard input: put one in a file");
   }
-  if (name == "pollute" && goal.budget > goal.setting.capacity) {
+  if (request.attack->inserts_whole_budget && goal.budget > goal.setting.capacity) {
     throw Error(fmt::format("a filter for {} keys cannot take --budget {}: raise --capacity",
                             grouped(goal.setting.capacity), *goal.budget));
   }
@@ -77,7 +77,7 @@ std::string json_text(const Request& request, const std::string& seed, const Dam
                                  {"rate", request.goal.setting.rate},
                                  {"seed", seed},
                                  {"run_seed", request.run_seed},
-                                 {"rung", name_of(plan.rung)},
+                                 {"rung", name_of(plan.method)},
                                  {"keys", attack.count(plan)},
                                  {"cpu_seconds", damage.seconds},
                                  {"honest_rate", damage.honest.rate()},
@@ -188,7 +188,7 @@ Command attack_command() {
       "wilt attack pollute rocksdb --keys-out keys.txt --html pollute.html\n"
       "wilt attack flood blocked --seed 000102030405060708090a0b0c0d0e0f\n"
       "wilt attack frame ./mine.so --victims victims.txt --prefix user: --length 11",
-      {{"NAME", "", "flood, pollute, frame, forge or twins",
+      {{"NAME", "", "One of " + attack_names(),
         [=](const std::string& text) { request->attack = &attack_named(text); }, Option::required},
        {"TARGET", "", "See `wilt targets`",
         [=](const std::string& text) { request->target = text; }, Option::required},

@@ -79,7 +79,7 @@ int run(uint64_t run_seed, const std::string& json_path) {
 
   screen.heading("1. Whoever knows the seed can flood a block", "one dot for each set bit");
   const Damage flooded = measure_attack(attack_named("flood"), *ours, goal, seed, random);
-  const KeyList stored = Arena(*ours, goal, random).contents(flooded.plan.inserted);
+  const KeyList stored = LiveFilters(*ours, goal, random).contents(flooded.plan.inserted);
   draw_flood(screen, located_bits(*ours->create(kSetting, seed), stored, flooded.layout->bits),
              *flooded.plan.block);
   screen.line(

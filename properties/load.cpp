@@ -40,8 +40,8 @@ Outcome blocks(Context& context) {
   constexpr size_t kFewestBlocks = 16, kWidestBlock = 16'384;
   const Setting setting = nearest_setting(context, {kConcentratedCapacity, kUsualRate});
   const KeyList keys = KeyStream(context.traits(), context.random).take(setting.capacity);
-  const Fills seen = measure_fills(context.target, setting, keys, context.random);
-  const size_t count = seen.fills.size();
+  const BlockFills seen = measure_fills(context.target, setting, keys, context.random);
+  const size_t count = seen.set_bits.size();
   skip_unless(count >= kFewestBlocks && seen.width <= kWidestBlock,
               "the filter has too few blocks to compare");
 
@@ -51,8 +51,8 @@ Outcome blocks(Context& context) {
       blocked ? fill_distribution(seen.width, keys_each, seen.layout.probes)
               : fill_distribution(seen.width, keys_each * seen.layout.probes, 1);
   std::vector<double> shares(seen.width + 1);
-  for (const uint32_t fill : seen.fills) shares.at(fill) += 1.0 / count;
-  const size_t fullest = *std::max_element(seen.fills.begin(), seen.fills.end());
+  for (const uint32_t fill : seen.set_bits) shares.at(fill) += 1.0 / count;
+  const size_t fullest = *std::max_element(seen.set_bits.begin(), seen.set_bits.end());
   const double spread = std::sqrt(moment(shares, moment(shares, 0, 1), 2));
   const size_t most_fill = fullest_allowed(ideal, count, context.alpha);
   const double most_spread = spread_allowed(ideal, count, context.alpha);
@@ -66,7 +66,7 @@ Outcome blocks(Context& context) {
     outcome.summary = fmt::format("{}; uneven, and {}", summary, outcome.summary);
     for (Failure& failure : outcome.failures) failure.summary = outcome.summary;
   }
-  outcome.figures = {.block_bits = seen.width, .honest_fills = seen.fills, .ideal_fills = ideal};
+  outcome.figures = {.block_bits = seen.width, .honest_fills = seen.set_bits, .ideal_fills = ideal};
   return outcome;
 }
 

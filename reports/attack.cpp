@@ -22,8 +22,8 @@ std::vector<std::string> describe_search(const Attack& attack, const Damage& dam
   std::vector<std::string> lines;
   if (damage.layout) lines.push_back(describe(*damage.layout));
   lines.push_back(fmt::format("Chose {} keys by {}, in {:.2f} s of processor time.",
-                              grouped(attack.count(plan)), describe(plan.rung), damage.seconds));
-  const KeyList& chosen = attack.chooses == Attack::asks ? plan.queries : plan.inserted;
+                              grouped(attack.count(plan)), describe(plan.method), damage.seconds));
+  const KeyList chosen = attack.chosen(plan);
   if (!chosen.empty()) lines.push_back(fmt::format("The first is {}.", show_key(chosen[0])));
   if (plan.least_keys) {
     lines.push_back(fmt::format("No flood could take fewer than {}.", *plan.least_keys));
@@ -69,17 +69,14 @@ std::string verdict(const Attack& attack, const Damage& damage) {
   if (!hurts(damage.control, damage.baseline)) {
     return "The attack needs the seed: this is what a leak would cost. Keep the seed secret.";
   }
-  if (attack.chooses == Attack::both) {
-    return "A secret seed does not help. If outsiders choose keys, hash them with SipHash or AES.";
-  }
-  return "The seed is no defence here. If outsiders choose keys, put a keyed hash in front.";
+  return attack.diagnosis.advice;
 }
 
 std::string report_text(const std::string& title, const Attack& attack, const Damage& damage,
                         Setting setting, bool colour) {
   std::string text = styled(title, kBold, colour) + '\n';
   for (const std::string& line : describe_search(attack, damage)) text += line + '\n';
-  text += fmt::format("\nThe rate on {}\n", attack.queries);
+  text += fmt::format("\nThe rate on {}\n", attack.measured_on);
   for (const Row& row : rows_of(damage)) {
     text += rate_row(row.label, row.rate, row.hurt, colour) + '\n';
   }
@@ -101,7 +98,7 @@ std::vector<std::string> report_lines(const Attack& attack, const Damage& damage
     rates += fmt::format("{}{}: {}", rates.empty() ? "" : "; ", row.label, percent(row.rate));
   }
   std::vector<std::string> lines = describe_damage(attack, damage, setting);
-  lines.insert(lines.begin(), fmt::format("The rate on {} ({}).", attack.queries, rates));
+  lines.insert(lines.begin(), fmt::format("The rate on {} ({}).", attack.measured_on, rates));
   for (const std::string& line : describe_search(attack, damage)) lines.push_back(line);
   return lines;
 }

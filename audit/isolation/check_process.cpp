@@ -9,7 +9,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "wilt/attacks/seeding.h"
+#include "wilt/attacks/secrecy/seeding.h"
 #include "wilt/audit/checks.h"
 #include "wilt/audit/isolation/messages.h"
 #include "wilt/audit/isolation/watch.h"

@@ -27,7 +27,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Figures, block_bits, honest_fills, chosen_fil
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MeasuredRate, measured, promised)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, symptom, summary, example, ending, reduced, conditions,
                                    circumstances)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, status, summary, reason, failures, rate, figures)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, status, summary, reason, failures, rate, figures,
+                                   trusted)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Task, kind, check, run_seed, deep, setting)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, kind, number, outcome, text, seconds_per_key,
                                    follows_seed)

@@ -12,7 +12,7 @@ constexpr char kChurning[] = "inserts do more than set bits in the saved bytes";
 
 }  // namespace
 
-void Churn::add(std::string_view a, std::string_view b) {
+void ChangeCounts::add(std::string_view a, std::string_view b) {
   const size_t before = changes_.size();
   for_each_change(a, b, [this](uint64_t bit) { changes_.push_back(bit); });
   size_ = std::max(size_, a.size());
@@ -21,7 +21,7 @@ void Churn::add(std::string_view a, std::string_view b) {
   skip_unless(changes_.size() - before <= 1024 + size_, kChurning);
 }
 
-std::vector<uint64_t> Churn::changed_more_than(double share) const {
+std::vector<uint64_t> ChangeCounts::changed_more_than(double share) const {
   std::vector<uint64_t> sorted = changes_, bits;
   std::sort(sorted.begin(), sorted.end());
   for (auto run = sorted.begin(); run != sorted.end();) {
@@ -32,7 +32,7 @@ std::vector<uint64_t> Churn::changed_more_than(double share) const {
   return bits;
 }
 
-BitRange Churn::quiet_range() const {
+BitRange ChangeCounts::quiet_range() const {
   constexpr int64_t kCounterBytes = 4;
   int64_t start = 0, best_start = 0, best_end = 0;
   const auto end_at = [&](int64_t end) {
@@ -48,7 +48,7 @@ BitRange Churn::quiet_range() const {
   return {8 * static_cast<uint64_t>(best_start), 8 * static_cast<uint64_t>(best_end) - 1};
 }
 
-std::string Churn::usual(std::string first) const {
+std::string ChangeCounts::usual(std::string first) const {
   for (const uint64_t bit : changed_more_than(0.5)) first[bit / 8] ^= 1 << (bit % 8);
   return first;
 }
@@ -59,8 +59,8 @@ bool is_inverted(std::string_view without, const Positions& samples) {
   return 2 * ones > samples.bits.size();
 }
 
-Fills count_fills(std::string_view image, const Placement& placement, bool inverted) {
-  Fills fills(placement.layout);
+BlockFills count_fills(std::string_view image, const Placement& placement, bool inverted) {
+  BlockFills fills(placement.layout);
   for_each_change(image, std::string(image.size(), inverted ? '\xff' : '\0'),
                   [&](uint64_t bit) { fills.count(placement.position(bit)); });
   return fills;

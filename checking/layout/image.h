@@ -31,7 +31,7 @@ void for_each_change(std::string_view a, std::string_view b, Visit visit) {
 }
 
 // Tells the array from counters and checksums, which change with nearly every key.
-class Churn {
+class ChangeCounts {
  public:
   // Records one comparison of images whose keys differ by few.
   void add(std::string_view a, std::string_view b);
@@ -53,6 +53,6 @@ class Churn {
 // Whether the array is saved with 0 for a set bit, given an image without the samples' keys.
 bool is_inverted(std::string_view without, const Positions& samples);
 
-Fills count_fills(std::string_view image, const Placement& placement, bool inverted);
+BlockFills count_fills(std::string_view image, const Placement& placement, bool inverted);
 
 }  // namespace wilt

@@ -52,7 +52,7 @@ Positions within(BitRange range, const Positions& all) {
   return kept;
 }
 
-Fills watch_fills(Target& target, Setting setting, Keys keys, Random& random) {
+BlockFills watch_fills(Target& target, Setting setting, Keys keys, Random& random) {
   const size_t singles = std::min({kSingleKeys, keys.size() / 2, setting.capacity / 20});
   skip_unless(singles >= kFewestSingleKeys, "a filter of under 1,000 keys is too small to read");
   const Seed seed = draw_seed(random);
@@ -61,7 +61,7 @@ Fills watch_fills(Target& target, Setting setting, Keys keys, Random& random) {
   Watch watch(subject);
   const std::string empty = watch.image();
 
-  Churn churn;
+  ChangeCounts churn;
   Positions samples;
   for (size_t key = 0; key < singles; ++key) {
     const std::string before = watch.add(keys.slice(key, 1));
@@ -94,7 +94,7 @@ Fills watch_fills(Target& target, Setting setting, Keys keys, Random& random) {
 
 }  // namespace
 
-Fills measure_fills(Target& target, Setting setting, Keys keys, Random& random) {
+BlockFills measure_fills(Target& target, Setting setting, Keys keys, Random& random) {
   const Traits& traits = target.traits();
   skip_unless(!traits.promised(WILT_SLOTS), "the filter keeps slots, not bits");
   if (traits.has(Operation::save) && !traits.built_once()) {

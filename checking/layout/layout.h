@@ -17,24 +17,24 @@ struct Layout {
   uint64_t blocks() const { return block_bits == 0 ? 0 : bits / block_bits; }
 };
 
-struct Fills {
-  Fills() = default;
-  explicit Fills(Layout of)
-      : layout(of), width(of.block_bits != 0 ? of.block_bits : 512), fills(of.bits / width) {}
+struct BlockFills {
+  BlockFills() = default;
+  explicit BlockFills(Layout of)
+      : layout(of), width(of.block_bits != 0 ? of.block_bits : 512), set_bits(of.bits / width) {}
 
   // Counts one set bit, if it lies in a whole stretch.
   void count(uint64_t position) {
-    if (position / width < fills.size()) ++fills[position / width];
+    if (position / width < set_bits.size()) ++set_bits[position / width];
   }
 
   Layout layout;
-  uint64_t width = 0;           // block_bits; or, without blocks, 512
-  std::vector<uint32_t> fills;  // the bits set in each whole stretch of that width
+  uint64_t width = 0;              // block_bits; or, without blocks, 512
+  std::vector<uint32_t> set_bits;  // in each whole stretch of that width
 };
 
 // The fills of a fresh filter that holds `keys`, from its saved bytes or else from wilt_locate.
 // Works on a filter that seeds itself. Throws Skip, with the reason, if there is no way to see the
 // bits or if inserts do anything but set them.
-Fills measure_fills(Target& target, Setting setting, Keys keys, Random& random);
+BlockFills measure_fills(Target& target, Setting setting, Keys keys, Random& random);
 
 }  // namespace wilt

@@ -73,9 +73,9 @@ class DirectLocator final : public Locator {
     for (uint64_t& bit : positions.bits) bit = std::min(bit, last);
   }
 
-  Fills fills(Keys stored) override {
+  BlockFills fills(Keys stored) override {
     const BitSet set = located_bits(copies_[0].filter(), stored, layout.bits);
-    Fills result(layout);
+    BlockFills result(layout);
     for (uint64_t bit = 0; bit < layout.bits; ++bit) {
       if (set[bit]) result.count(bit);
     }

@@ -9,7 +9,7 @@
 namespace wilt {
 
 // The ladder of what can be learnt, best first.
-enum class Rung { inverse, locate, saved_bytes, answers };
+enum class Method { inverse, locate, saved_bytes, answers };
 
 class Locator {
  public:
@@ -24,10 +24,10 @@ class Locator {
   virtual void locate_fully(Keys keys, Positions& positions) { locate(keys, positions, 0); }
 
   // Of a copy that holds these keys, which fill its capacity. Meaningful if `exact`.
-  virtual Fills fills(Keys stored) = 0;
+  virtual BlockFills fills(Keys stored) = 0;
 
   Layout layout;
-  Rung rung = Rung::locate;
+  Method method = Method::locate;
   bool exact = true;  // false if a key's place depends on other keys: these are last choices
   unsigned workers = 1;
   size_t batch = 0;   // the number of keys that `locate` takes most cheaply

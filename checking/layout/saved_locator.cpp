@@ -27,7 +27,7 @@ class SavedLocator final : public Locator {
  public:
   SavedLocator(Target& target, Setting setting, const Seed& seed, Random& random)
       : target_(target), setting_(setting), seed_(seed), spare_(target.traits(), random) {
-    rung = Rung::saved_bytes;
+    method = Method::saved_bytes;
     const size_t size = image(spare_.next(setting.capacity), {}).size();
     skip_unless(size <= kLargestImage, "the saved bytes exceed 32 MiB: supply wilt_locate");
     side_ = std::max(2.0, std::round(std::cbrt(setting.capacity * kDensity / std::log(2))));
@@ -51,7 +51,7 @@ class SavedLocator final : public Locator {
     locate_in_parts(keys, positions, batch / 8, 4);
   }
 
-  Fills fills(Keys stored) override {
+  BlockFills fills(Keys stored) override {
     const std::string full = image(stored, {});
     return count_fills(std::string_view(full).substr(std::min(growth_, full.size())), placement_,
                        inverted_);
@@ -81,11 +81,11 @@ class SavedLocator final : public Locator {
     KeyList padding = spare_.take(padding_keys);
     const KeyList keys = spare_.take(side_ * side_);
     const std::string first = image(keys, padding);
-    Churn churn;
+    ChangeCounts churn;
     for (int i = 0; i < 32; ++i) churn.add(first, image(spare_.next(side_ * side_), padding));
     Background background{std::move(padding), churn.usual(first)};
     if (backgrounds_.empty()) {
-      Churn noise;
+      ChangeCounts noise;
       for (int i = 0; i < 48; ++i) {
         noise.add(background.image, image(spare_.next(side_ * side_), background.padding));
       }

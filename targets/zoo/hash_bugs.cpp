@@ -47,6 +47,16 @@ struct ConstantKey : Sound {
   static uint64_t hash(Key key, const Seed&) { return siphash(key, Seed::known({0xde, 0xad})); }
 };
 
+// Each of the seed's bits has an effect, and yet there are only 2^32 hashes.
+struct SeedHashedDown : Sound {
+  static uint64_t hash(Key key, const Seed& seed) {
+    const uint64_t small = scramble(scramble(seed.half(0)) + seed.half(1)) >> 32;
+    Seed::Bytes bytes{};
+    std::memcpy(bytes.data(), &small, sizeof small);
+    return siphash(key, Seed::known(bytes));
+  }
+};
+
 struct SeedIgnored : Variant<SeedIgnored> {
   SeedIgnored(uint64_t capacity, double rate, const Seed&)
       : Variant(capacity, rate, Seed::known({})) {}
@@ -75,6 +85,8 @@ std::vector<Specimen> hash_bugs() {
        "near.rearranged"},
       {"seed-ignored", resolve<SeedIgnored>, "the seed is accepted and ignored", "seed.ignored",
        "twitter/algebird 505"},
+      {"seed-32", resolve<Bloom<SeedHashedDown>>, "the seed is hashed down to 32 bits",
+       "seed.space"},
       {"constant-key", resolve<Bloom<ConstantKey>>, "SipHash has a public, constant key",
        "attack.pollute", "ipfs/bbloom 30"},
   };

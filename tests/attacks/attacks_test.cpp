@@ -1,10 +1,11 @@
+#include "wilt/attacks/attacks.h"
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
 #include <gtest/gtest.h>
 
-#include "wilt/attacks/checks.h"
 #include "wilt/checking/keys/key_set.h"
 #include "wilt/core/hashes/list.h"
 #include "wilt/reports/attack.h"
@@ -42,7 +43,8 @@ std::string checks_that(Status status, Target& target, const std::string& prefix
   std::string ids;
   for (const Check& check : attack_checks()) {
     if (!check.id.starts_with(prefix)) continue;
-    Context context{target, Random(3, check.id)};
+    Supervisor supervisor;
+    Context context{target, Random(3, check.id), supervisor};
     Status found = Status::skipped;
     reason_for_skip([&] { found = check.run(context).status; });
     if (found == status) ids += check.id + ' ';
@@ -80,11 +82,11 @@ TEST(Layout, FillsAreReadThroughHeadersAndBitOrdersEvenIfTheFilterSeedsItself) {
     quirks.own_seeds = quirks.sized_by_keys ? 0 : UINT64_MAX;
     Random random(1);
     const KeyList keys = KeyStream(8, random).take(kSetting.capacity);
-    const Fills fills = measure_fills(*stranger(quirks), kSetting, keys, random);
+    const BlockFills fills = measure_fills(*stranger(quirks), kSetting, keys, random);
     expect_layout(quirks, fills.layout);
-    const double set = std::accumulate(fills.fills.begin(), fills.fills.end(), 0.0);
+    const double set = std::accumulate(fills.set_bits.begin(), fills.set_bits.end(), 0.0);
     const double probes_per_bit = 1.0 * quirks.probes * keys.size() / fills.layout.bits;
-    EXPECT_NEAR(set / fills.fills.size() / fills.width, 1 - std::exp(-probes_per_bit), 0.015);
+    EXPECT_NEAR(set / fills.set_bits.size() / fills.width, 1 - std::exp(-probes_per_bit), 0.015);
   }
 }
 
@@ -154,7 +156,7 @@ TEST(Flood, SaturatesAKnownBlockWithinAThirdOfTheLeast) {
 
 TEST(Flood, NeedsOnlySavedBytes) {
   const Damage damage = attack("flood", *stranger(kLayouts[1]));
-  EXPECT_EQ(damage.plan.rung, Rung::saved_bytes);
+  EXPECT_EQ(damage.plan.method, Method::saved_bytes);
   EXPECT_LE(damage.plan.inserted.size(), 1.6 * std::ceil(509.0 / 6));
   EXPECT_EQ(damage.control.rate(), 1);
 }
@@ -165,27 +167,27 @@ TEST(Flood, ReachesABalancedBlockThroughTheLastChoice) {
 
 TEST(Pollute, NeedsOnlySavedBytes) {
   const Damage damage = attack("pollute", *stranger({}));
-  EXPECT_EQ(damage.plan.rung, Rung::saved_bytes);
+  EXPECT_EQ(damage.plan.method, Method::saved_bytes);
   EXPECT_NEAR(*damage.plan.ceiling, 10'000.0 / 64 / 287, 1e-6);
   EXPECT_GT(damage.control.rate(), 0.6 * *damage.plan.ceiling);
   EXPECT_EQ(KeySet(damage.plan.inserted).size(), kSetting.capacity);
 }
 
-TEST(Pollute, WorksOnEveryRungAndLayout) {
-  const auto gain = [](Target& target, Rung rung) {
+TEST(Pollute, WorksOnEveryMethodAndLayout) {
+  const auto gain = [](Target& target, Method method) {
     const Damage damage = attack("pollute", target, quick(3000));
-    EXPECT_EQ(damage.plan.rung, rung);
+    EXPECT_EQ(damage.plan.method, method);
     return damage.attacked.rate() / damage.honest.rate();
   };
   for (const char* name :
        {"blocked:xxh3", "split-block:xxh64", "blocked:murmur3", "blocked:fnv1a"}) {
-    EXPECT_GT(gain(*open_target(name), Rung::inverse), 35) << name;
+    EXPECT_GT(gain(*open_target(name), Method::inverse), 35) << name;
   }
-  EXPECT_GT(gain(*open_target("classic"), Rung::locate), 4);
-  EXPECT_GT(gain(*stranger({.sized_by_keys = true}), Rung::saved_bytes), 20);
-  EXPECT_GT(gain(*stranger({.width = 0, .saves = false}), Rung::answers), 1.5);
-  EXPECT_GT(gain(*stranger({.saves = false}), Rung::answers), 5);
-  EXPECT_GT(gain(*stranger({.saves = false, .sized_by_keys = true}), Rung::answers), 3);
+  EXPECT_GT(gain(*open_target("classic"), Method::locate), 4);
+  EXPECT_GT(gain(*stranger({.sized_by_keys = true}), Method::saved_bytes), 20);
+  EXPECT_GT(gain(*stranger({.width = 0, .saves = false}), Method::answers), 1.5);
+  EXPECT_GT(gain(*stranger({.saves = false}), Method::answers), 5);
+  EXPECT_GT(gain(*stranger({.saves = false, .sized_by_keys = true}), Method::answers), 3);
 }
 
 TEST(Frame, NeedsNoMoreKeysThanProbesFromAnswersAlone) {
@@ -195,7 +197,7 @@ TEST(Frame, NeedsNoMoreKeysThanProbesFromAnswersAlone) {
     Goal goal{kSetting};
     for (int i = 0; i < 10; ++i) goal.victims.push_back("victim " + std::to_string(i));
     const Damage damage = attack("frame", *stranger(quirks), goal);
-    EXPECT_EQ(damage.plan.rung, quirks.saves ? Rung::saved_bytes : Rung::answers);
+    EXPECT_EQ(damage.plan.method, quirks.saves ? Method::saved_bytes : Method::answers);
     EXPECT_LE(damage.plan.inserted.size(), quirks.probes * goal.victims.size());
     EXPECT_EQ(damage.control.rate(), 1);
   }
@@ -260,10 +262,10 @@ TEST(Attacks, LeaveEveryDesignWithinItsHonestIntervalUnderASecretSeed) {
   for (const std::string& design : core_design_names()) {
     for (const char* hash : {"siphash", "aes"}) {
       const std::unique_ptr<Target> target = core_target(design, hash);
-      Arena arena(*target, goal, random);
+      LiveFilters live(*target, goal, random);
       double sum = 0, squares = 0;
       for (int i = 0; i < kInstances; ++i) {
-        const double rate = arena.ask({}, draw_seed(random), {}, 20'000).rate();
+        const double rate = live.ask({}, draw_seed(random), {}, 20'000).rate();
         sum += rate;
         squares += rate * rate;
       }
@@ -274,7 +276,7 @@ TEST(Attacks, LeaveEveryDesignWithinItsHonestIntervalUnderASecretSeed) {
         if (reason_for_skip([&] { plan = each.prepare(attacker); }) != "it ran") continue;
         HitCount all{};
         for (int i = 0; i < kInstances; ++i) {
-          const HitCount one = arena.ask(plan.inserted, draw_seed(random), plan.queries, 20'000);
+          const HitCount one = live.ask(plan.inserted, draw_seed(random), plan.queries, 20'000);
           all = {all.hits + one.hits, all.queries + one.queries};
         }
         const double error = std::sqrt(2 * spread / kInstances + honest / all.queries);
@@ -327,8 +329,8 @@ TEST(Checks, FindWeakSeeding) {
     return checks_that(Status::fail, *stranger(quirks), "seed");
   };
   EXPECT_EQ(failed({.hash = hash_under([](const Seed& seed) { return seed.half(0); })}), "");
-  EXPECT_EQ(failed({.hash = hash_under([](const Seed& seed) { return seed.folded() >> 32; })}),
-            "seed.partial ");
+  EXPECT_EQ(failed({.hash = hash_under([](const Seed& seed) { return seed.folded() >> 48; })}),
+            "seed.partial seed.space ");
   EXPECT_EQ(
       failed({.hash = hash_under([](const Seed& seed) { return scramble(seed.folded()) >> 48; })}),
       "seed.space ");

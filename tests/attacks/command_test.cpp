@@ -35,10 +35,8 @@ TEST_F(AttackCommand, WritesKeysThatTakeAStockRocksDbTo57Percent) {
   Random random(9);
   KeyStream absent(20, random);
   const std::unique_ptr<Target> rocksdb = open_target("rocksdb");
-  SampleFilter database(*rocksdb, {100'000, 0.01}, draw_seed(random));
-  database.add(keys);
-  database.seal();
-  EXPECT_GE(database.hits(absent, 100'000), 57'000U);
+  SampleFilter database(*rocksdb, {100'000, 0.01}, draw_seed(random), absent);
+  EXPECT_GE(database.fill(keys).ask_ordinary(100'000).hits, 57'000U);
 }
 
 TEST_F(AttackCommand, HoldsKeysToAShapeAndABudget) {
@@ -62,7 +60,9 @@ TEST_F(AttackCommand, ForgesAgainstTheUsersOwnKeysAndSeed) {
              std::string(32, '0'));
   EXPECT_LT(result["honest_rate"], 0.05);
   const std::unique_ptr<Target> classic = open_target("classic");
-  SampleFilter filter(*classic, {1000, 0.01}, Seed::known({}));
+  Random random(1);
+  KeyStream unused(8, random);
+  SampleFilter filter(*classic, {1000, 0.01}, Seed::known({}), unused);
   filter.add(read_key_file(path("own")));
   EXPECT_EQ(filter.ask(read_key_file(path("keys"))).hits, 50U);
 }

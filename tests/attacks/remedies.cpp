@@ -5,21 +5,20 @@
 #include "wilt/core/hashes/siphash.h"
 #include "wilt/core/sizing.h"
 #include "wilt/targets/builtin/core_target.h"
-#include "wilt/targets/forwarding.h"
 
 namespace wilt {
 namespace {
 
-class TaggingInstance final : public ForwardingInstance {
+class TaggingInstance final : public Instance {
  public:
   TaggingInstance(std::unique_ptr<Instance> inner, const Seed& seed)
-      : ForwardingInstance(std::move(inner)), hash_(seed) {}
+      : inner_(std::move(inner)), hash_(seed) {}
 
-  size_t insert(Keys keys) override { return inner().insert(tagged(keys)); }
-  void contains(Keys keys, uint8_t* answers) override { inner().contains(tagged(keys), answers); }
-  bool insert_one(Key key) override { return insert(KeyList{key}) == 1; }
-  bool contains_one(Key key) override { return answers(KeyList{key})[0] != 0; }
-  void locate(Keys keys, Positions& positions) override { inner().locate(tagged(keys), positions); }
+  size_t insert(Keys keys) override { return inner_->insert(tagged(keys)); }
+  void contains(Keys keys, uint8_t* answers) override { inner_->contains(tagged(keys), answers); }
+  bool seal() override { return inner_->seal(); }
+  std::optional<double> own_rate() override { return inner_->own_rate(); }
+  void locate(Keys keys, Positions& positions) override { inner_->locate(tagged(keys), positions); }
 
  private:
   Keys tagged(Keys keys) {
@@ -31,6 +30,7 @@ class TaggingInstance final : public ForwardingInstance {
     return tagged_;
   }
 
+  std::unique_ptr<Instance> inner_;
   SipHash hash_;
   KeyList tagged_;
 };
@@ -81,11 +81,8 @@ double rate_under_modelled_attack(Design design, uint64_t capacity, Random& rand
     }
   }
   const std::unique_ptr<Target> target = core_target(name_of(design), "siphash");
-  SampleFilter live(*target, setting, seed);
-  live.add(chosen);
-  live.seal();
   constexpr uint64_t kQueries = 200'000;
-  return static_cast<double>(live.hits(keys, kQueries)) / kQueries;
+  return SampleFilter(*target, setting, seed, keys).fill(chosen).ask_ordinary(kQueries).rate();
 }
 
 }  // namespace wilt

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <ctime>
 
-#include "wilt/attacks/search.h"
+#include "wilt/attacks/search/search.h"
 #include "wilt/base/error.h"
 #include "wilt/base/files.h"
 #include "wilt/base/text.h"
@@ -32,7 +32,7 @@ std::string attack_table() {
                {"blocked:aes", "blocked:xxh3", "blocked:xxh64", "blocked:murmur3", "blocked:fnv1a",
                 "rocksdb", "leveldb", "libbloom", "parquet", "boost", "guava"});
   std::string table =
-      "| target | ordinary | flood | pollute | frame | forge | twins | pollute's ceiling, rung "
+      "| target | ordinary | flood | pollute | frame | forge | twins | pollute's ceiling, method "
       "and time | 1% hostile |\n|---|---|---|---|---|---|---|---|---|\n";
   for (const std::string& name : names) {
     fmt::print(stderr, "{}\n", name);
@@ -48,7 +48,7 @@ std::string attack_table() {
         pollution = fmt::format(
             " {}, {}, {:.1f} s | {:.1f}% |",
             damage.plan.ceiling ? fmt::format("{:.0f}%", 100 * *damage.plan.ceiling) : "–",
-            name_of(damage.plan.rung), damage.seconds,
+            name_of(damage.plan.method), damage.seconds,
             100 * one_percent_rate(damage, kGoal.setting).value());
       } catch (const Skip&) {
         cells += " – |";
@@ -91,12 +91,9 @@ std::string remedy_table() {
   std::vector<std::function<void()>> jobs;
   for (size_t i = 0; i < 2; ++i) {
     jobs.emplace_back([&, i] {
-      filters[i]
-          .emplace(i == 0 ? *plain : *keyed, kGoal.setting, draw_seed(random))
-          .add(keys, count);
-      filters[i]->seal();
+      filters[i].emplace(i == 0 ? *plain : *keyed, kGoal.setting, draw_seed(random), keys).fill();
     });
-    jobs.emplace_back([&, i] { filters[i]->hits(keys, count); });
+    jobs.emplace_back([&, i] { filters[i]->ask_ordinary(count); });
   }
   const std::vector<double> times = time_each(count, jobs);
   std::string table =

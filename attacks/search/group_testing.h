@@ -7,7 +7,7 @@
 
 #include <optional>
 
-#include "wilt/attacks/attacker.h"
+#include "wilt/attacks/search/attacker.h"
 #include "wilt/checking/keys/key_set.h"
 
 namespace wilt {

@@ -1,4 +1,4 @@
-#include "wilt/attacks/candidates.h"
+#include "wilt/attacks/search/candidates.h"
 
 #include <algorithm>
 #include <cmath>

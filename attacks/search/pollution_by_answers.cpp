@@ -1,8 +1,8 @@
-#include "wilt/attacks/blind_pollution.h"
+#include "wilt/attacks/search/pollution_by_answers.h"
 
 #include <algorithm>
 
-#include "wilt/attacks/search.h"
+#include "wilt/attacks/search/search.h"
 
 namespace wilt {
 namespace {
@@ -54,8 +54,8 @@ double rate_on_copy(Attacker& attacker, Keys keys) {
 
 }  // namespace
 
-KeyList pollute_blindly(Attacker& attacker) {
-  skip_unless(attacker.copies_agree(), kOwnSeed);
+KeyList pollute_by_answers(Attacker& attacker) {
+  skip_unless(!attacker.seeds_itself(), kOwnSeed);
   KeyList best;
   const double honest = rate_on_copy(attacker, best);
   double highest = honest;

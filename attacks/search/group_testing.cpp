@@ -1,4 +1,4 @@
-#include "wilt/attacks/group_testing.h"
+#include "wilt/attacks/search/group_testing.h"
 
 #include <algorithm>
 #include <cmath>

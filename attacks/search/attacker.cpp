@@ -1,8 +1,8 @@
-#include "wilt/attacks/attacker.h"
+#include "wilt/attacks/search/attacker.h"
 
 #include <algorithm>
 
-#include "wilt/attacks/fingerprint.h"
+#include "wilt/attacks/secrecy/seeding.h"
 
 namespace wilt {
 
@@ -16,27 +16,23 @@ Attacker::Attacker(Target& target, const Goal& goal, const Seed& seed, Random& r
       nonce_(random.next()) {}
 
 Locator* Attacker::locator() {
-  if (locator_ || !blindness.empty()) return locator_.get();
+  if (locator_ || !why_no_locator.empty()) return locator_.get();
   try {
     auto found = find_locator(target, goal.setting, seed, random);
     skip_unless(found->layout.bits < UINT32_MAX, "the array has over 2^32 bits");
     locator_ = std::move(found);
   } catch (const Skip& skip) {
-    blindness = skip.what();
+    why_no_locator = skip.what();
   }
   return locator_.get();
 }
 
-SampleFilter Attacker::empty_copy() { return {target, goal.setting, seed, filler}; }
-
-SampleFilter Attacker::copy(Keys keys) {
-  if (target.traits().built_once()) return full_copy(keys);
-  SampleFilter subject = empty_copy();
-  subject.add(keys);
-  return subject;
+SampleFilter Attacker::sparse_copy(Keys keys) {
+  SampleFilter copy = empty_copy();
+  copy.add(keys);
+  if (target.traits().built_once()) copy.fill();
+  return copy;
 }
-
-SampleFilter Attacker::full_copy(Keys keys) { return empty_copy().fill(keys); }
 
 bool Attacker::can_overfill() {
   const Traits& traits = target.traits();
@@ -45,20 +41,20 @@ bool Attacker::can_overfill() {
 }
 
 SampleFilter Attacker::overfilled_copy(Keys keys, double times) {
-  SampleFilter subject = copy(keys);
-  subject.offer_ordinary(times * capacity());
-  return subject;
+  SampleFilter copy = sparse_copy(keys);
+  copy.offer_ordinary(times * capacity());
+  return copy;
 }
 
-bool Attacker::copies_agree() {
-  const Fingerprinter fingerprinter(target, goal.setting, random);
-  return are_alike(fingerprinter.of(seed), fingerprinter.of(seed));
+bool Attacker::seeds_itself() {
+  const FalsePositiveSampler sampler(target, cheapest_sample(target, goal.setting, random), random);
+  return !copies_agree(find_seeding_in_process(sampler, random));
 }
 
 std::optional<std::string> Attacker::craft(Key like, uint64_t place) {
   if (!target.traits().has(Operation::craft)) return std::nullopt;
-  if (!workbench_) workbench_ = empty_copy();
-  std::optional<std::string> key = workbench_->filter().craft(like, place, ++nonce_);
+  if (!crafting_copy_) crafting_copy_ = empty_copy();
+  std::optional<std::string> key = crafting_copy_->filter().craft(like, place, ++nonce_);
   const size_t size = target.traits().key_size;
   if (key && goal.shape.admits(*key) && (size == 0 || key->size() == size)) return key;
   return std::nullopt;

@@ -1,4 +1,4 @@
-#include "wilt/attacks/saturate.h"
+#include "wilt/attacks/search/saturate.h"
 
 #include <algorithm>
 
@@ -32,7 +32,7 @@ std::vector<Saturation> saturate(Attacker& attacker, uint64_t count, uint64_t ca
   std::vector<Pool> pools(count, Pool(width, layout.probes));
   const auto gather = [&](uint64_t each, auto wanted) {
     search_by_bits(attacker, each * candidates_per_key, true, keys_where(wanted),
-                   [&](const Catch& part) {
+                   [&](const Matches& part) {
                      for (size_t i = 0; i < part.blocks.size(); ++i) {
                        Pool& pool = pools[pool_of(part.blocks[i])];
                        if (pool.size() < 3 * effort.pooled) pool.add(part.pool, i);

@@ -4,7 +4,7 @@
 // easy part, and a much longer search keeps only candidates that do well on what is left.
 #pragma once
 
-#include "wilt/attacks/search.h"
+#include "wilt/attacks/search/search.h"
 
 namespace wilt {
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "wilt/attacks/candidates.h"
+#include "wilt/attacks/search/candidates.h"
 #include "wilt/checking/layout/locator.h"
 #include "wilt/checking/sample_filter.h"
 
@@ -31,35 +31,40 @@ class Attacker {
   const Seed seed;
   Random& random;
   Candidates candidates;
-  KeyStream filler;
+  KeyStream filler;  // ordinary keys, to fill copies with
 
   uint64_t capacity() const { return goal.setting.capacity; }
   uint64_t budget() const { return std::min(goal.budget.value_or(capacity()), capacity()); }
 
-  // Null if the bits cannot be seen; `blindness` then says why.
-  Locator* locator();
-  std::string blindness;
+  // How hard to work: one figure for the audit, and one for `wilt attack`.
+  uint64_t effort(uint64_t quick, uint64_t thorough) const {
+    return goal.thorough ? thorough : quick;
+  }
 
-  SampleFilter empty_copy();
-  // A sealed copy with `keys` and then, if it is built once, fresh filler up to its capacity.
-  SampleFilter copy(Keys keys);
-  // The same, with filler up to its capacity in any case.
-  SampleFilter full_copy(Keys keys);
+  // Null if the bits cannot be seen; `why_no_locator` then says why.
+  Locator* locator();
+  std::string why_no_locator;
+
+  SampleFilter empty_copy() { return {target, goal.setting, seed, filler}; }
+  // With `keys`, and then filler up to its capacity.
+  SampleFilter full_copy(Keys keys) { return empty_copy().fill(keys); }
+  // With `keys` alone; but one that is built once is filled, since its size may follow its keys.
+  SampleFilter sparse_copy(Keys keys);
 
   // Whether a copy takes keys past its capacity, and keeps its shape if it does.
   bool can_overfill();
   // A copy with `keys` and as much filler as it takes of `times` its capacity.
   SampleFilter overfilled_copy(Keys keys, double times);
 
-  // False if the filter draws its own seed, so that one copy says nothing of another.
-  bool copies_agree();
+  // Whether each instance draws its own seed, so that one copy says nothing of another.
+  bool seeds_itself();
 
   // See wilt_craft. Nothing, too, if the key is not one that the target and the shape admit.
   std::optional<std::string> craft(Key like, uint64_t place);
 
  private:
   std::unique_ptr<Locator> locator_;
-  std::optional<SampleFilter> workbench_;
+  std::optional<SampleFilter> crafting_copy_;
   uint64_t nonce_;
 };
 

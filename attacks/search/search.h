@@ -4,13 +4,13 @@
 
 #include <functional>
 
-#include "wilt/attacks/attacker.h"
-#include "wilt/attacks/cover.h"
+#include "wilt/attacks/search/attacker.h"
+#include "wilt/attacks/search/cover.h"
 
 namespace wilt {
 
 // Some candidates, by number, that a search kept.
-struct Catch {
+struct Matches {
   Pool pool;
   std::vector<uint32_t> blocks;  // where each key's offsets in the pool count from
 };
@@ -20,7 +20,7 @@ struct Catch {
 void search_by_bits(
     Attacker& attacker, uint64_t count, bool by_block,
     const std::function<void(const Positions&, std::vector<uint32_t>& kept)>& wanted,
-    const std::function<bool(const Catch&)>& take);
+    const std::function<bool(const Matches&)>& take);
 
 // The first `enough` of up to `count` candidates that land in `block`.
 Pool search_block(Attacker& attacker, uint64_t block, uint64_t count, size_t enough);

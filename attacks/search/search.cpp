@@ -1,4 +1,4 @@
-#include "wilt/attacks/search.h"
+#include "wilt/attacks/search/search.h"
 
 #include <algorithm>
 #include <cstring>
@@ -39,7 +39,7 @@ void scan(Candidates& candidates, uint64_t count, size_t batch, unsigned workers
 
 void search_by_bits(Attacker& attacker, uint64_t count, bool by_block,
                     const std::function<void(const Positions&, std::vector<uint32_t>&)>& wanted,
-                    const std::function<bool(const Catch&)>& take) {
+                    const std::function<bool(const Matches&)>& take) {
   Locator& locator = *attacker.locator();
   const uint32_t width = by_block ? locator.layout.block_bits : locator.layout.bits;
   struct alignas(64) Scratch {
@@ -47,7 +47,7 @@ void search_by_bits(Attacker& attacker, uint64_t count, bool by_block,
     std::vector<uint32_t> kept;
   };
   std::vector<Scratch> scratch(locator.workers);
-  const auto sift = [&](Keys keys, uint64_t first, unsigned worker, Catch& part) {
+  const auto sift = [&](Keys keys, uint64_t first, unsigned worker, Matches& part) {
     auto& [positions, kept] = scratch[worker];
     locator.locate(keys, positions, worker);
     kept.clear();
@@ -59,7 +59,7 @@ void search_by_bits(Attacker& attacker, uint64_t count, bool by_block,
     }
   };
   scan(attacker.candidates, count, locator.batch, locator.workers,
-       Catch{Pool(width, locator.layout.probes), {}}, sift, take);
+       Matches{Pool(width, locator.layout.probes), {}}, sift, take);
 }
 
 Pool search_block(Attacker& attacker, uint64_t block, uint64_t count, size_t enough) {
@@ -68,7 +68,7 @@ Pool search_block(Attacker& attacker, uint64_t block, uint64_t count, size_t eno
   Pool pool(width, layout.probes);
   search_by_bits(attacker, count, true,
                  keys_where([=](auto bits) { return bits[0] - origin < width; }),
-                 [&](const Catch& part) {
+                 [&](const Matches& part) {
                    for (size_t i = 0; i < part.pool.size() && pool.size() < enough; ++i) {
                      pool.add(part.pool, i);
                    }

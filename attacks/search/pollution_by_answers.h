@@ -1,11 +1,11 @@
 // Pollution from answers alone.
 #pragma once
 
-#include "wilt/attacks/attacker.h"
+#include "wilt/attacks/search/attacker.h"
 
 namespace wilt {
 
 // At most the budget's worth of keys. Throws Skip if copies do not agree.
-KeyList pollute_blindly(Attacker& attacker);
+KeyList pollute_by_answers(Attacker& attacker);
 
 }  // namespace wilt

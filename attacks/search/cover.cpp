@@ -1,4 +1,4 @@
-#include "wilt/attacks/cover.h"
+#include "wilt/attacks/search/cover.h"
 
 #include <algorithm>
 #include <numeric>

@@ -1,12 +1,12 @@
-#include "wilt/attacks/stencil.h"
+#include "wilt/attacks/search/movable_cover.h"
 
 #include <algorithm>
 
-#include "wilt/attacks/saturate.h"
+#include "wilt/attacks/search/saturate.h"
 
 namespace wilt {
 
-std::optional<KeyList> find_stencil(Attacker& attacker) {
+std::optional<KeyList> find_movable_cover(Attacker& attacker) {
   const Locator& locator = *attacker.locator();
   if (!attacker.target.traits().has(Operation::craft) || !locator.exact) return std::nullopt;
   if (!move_to_block(attacker, attacker.candidates.take(4), 0)) return std::nullopt;
