@@ -29,7 +29,10 @@ void forge_against(Attacker& attacker, Keys known, uint64_t wanted, Plan& plan) 
   plan.method = 2 * forged.size() > wanted ? Method::inverse : Method::answers;
 
   if (forged.size() < wanted) {
-    const uint64_t most = attacker.goal.thorough ? 200'000'000 + 200 * wanted : 8'000'000;
+    // A few seconds of lookups, and twice what each key takes at 1%; or, in an audit, enough to
+    // meet some false positives at 10^-6.
+    constexpr uint64_t kThorough = 200'000'000, kForEachKey = 200, kQuick = 8'000'000;
+    const uint64_t most = attacker.effort(kQuick, kThorough + kForEachKey * wanted);
     for (const uint64_t number : search_by_answers(attacker, copy, most, wanted - forged.size())) {
       keep(attacker.candidates.key(number));
     }
@@ -38,7 +41,9 @@ void forge_against(Attacker& attacker, Keys known, uint64_t wanted, Plan& plan) 
 }
 
 Plan forge(Attacker& attacker) {
-  const uint64_t wanted = attacker.goal.budget.value_or(attacker.goal.thorough ? 1000 : 64);
+  constexpr uint64_t kAuditKeys = 64, kDefaultBudget = 1000;
+  const uint64_t wanted =
+      attacker.goal.budget.value_or(attacker.effort(kAuditKeys, kDefaultBudget));
   const Keys own = attacker.goal.ordinary.view().slice(0, attacker.capacity());
   Plan plan{.inserted = KeyList(own), .ceiling = 1};
   // Keys forged against the user's own alone stay good whatever else is added.

@@ -15,20 +15,29 @@ namespace {
 
 constexpr uint64_t kMostPoolBytes = uint64_t{1} << 30;
 
-uint64_t most_pooled(Layout layout) { return kMostPoolBytes / (12 + 4 * layout.probes); }
+// A pooled key has its number, its bits, and an entry in the search for a cover.
+uint64_t most_pooled(Layout layout) {
+  return kMostPoolBytes / (sizeof(uint64_t) + sizeof(uint32_t) * (layout.probes + 1));
+}
 
-// How many candidates to look at for each key of the capacity. Damage grows with its logarithm.
-double effort(Attacker& attacker) {
-  if (!attacker.goal.thorough) return 8;
+// How many candidates to look at for each key of the capacity. Damage grows with the logarithm of
+// this, so an audit makes do with few. A thorough attack aims at about a second's work, within
+// bounds that fall as locating a key gets dearer.
+double candidates_per_key(Attacker& attacker) {
+  constexpr double kQuick = 8, kLocatedInASecond = 6e7, kFewest = 100, kMost = 1000;
+  if (!attacker.goal.thorough) return kQuick;
   const double cost = attacker.locator()->cost, capacity = attacker.capacity();
-  return std::clamp(6e7 / cost / capacity, 100 / std::cbrt(cost), 1000 / std::sqrt(cost));
+  return std::clamp(kLocatedInASecond / cost / capacity, kFewest / std::cbrt(cost),
+                    kMost / std::sqrt(cost));
 }
 
 // A block's rate when `keys` ordinary ones are spread over all blocks.
 double ordinary_rate(Layout layout, uint64_t keys) {
   const double mean = static_cast<double>(keys) / layout.blocks();
   double rate = 0;
-  for (double load = 1; mean > 0 && load < 2 * mean + 50; ++load) {
+  const double highest_load =
+      2 * mean + 50;  // a Poisson count passes it with a chance under 10^-14
+  for (double load = 1; mean > 0 && load < highest_load; ++load) {
     const double chance = poisson_chance(mean, load);
     const double fill = 1 - std::pow(1 - 1.0 / layout.block_bits, load * layout.probes);
     rate += chance * std::pow(fill, layout.probes);
@@ -40,9 +49,10 @@ double ordinary_rate(Layout layout, uint64_t keys) {
 double ceiling(Layout layout, uint64_t budget, uint64_t capacity) {
   const double probes = layout.probes, width = layout.block_bits;
   if (layout.block_bits == 0) {
-    const double bare = std::max(0.0, 1 - budget * probes / layout.bits);
-    return std::pow(1 - bare * std::exp(-probes * (capacity - budget) / layout.bits), probes);
+    const double unset = std::max(0.0, 1 - budget * probes / layout.bits);
+    return std::pow(1 - unset * std::exp(-probes * (capacity - budget) / layout.bits), probes);
   }
+  // The rate that a key buys: in a block that is filled, or in one that lacks its last key.
   const double whole = std::floor(width / probes);
   const double per_key =
       std::max(1 / std::ceil(width / probes), std::pow(whole * probes / width, probes) / whole);
@@ -50,17 +60,19 @@ double ceiling(Layout layout, uint64_t budget, uint64_t capacity) {
   return share + (1 - share) * ordinary_rate(layout, capacity - budget);
 }
 
-std::optional<KeyList> saturate_by_stencil(Attacker& attacker) {
-  const std::optional<KeyList> stencil = find_movable_cover(attacker);
-  if (!stencil) return std::nullopt;
+std::optional<KeyList> saturate_by_inverse(Attacker& attacker) {
+  // A few blocks may be out of reach. If more are, the inverse does not work.
+  constexpr uint64_t kFailuresAtFirst = 2, kBlocksPerFailure = 10;
+  const std::optional<KeyList> cover = find_movable_cover(attacker);
+  if (!cover) return std::nullopt;
   KeyList keys;
   uint64_t failures = 0;
   for (uint64_t block = 0;
        block < attacker.locator()->layout.blocks() && keys.size() < attacker.budget(); ++block) {
-    const Keys needed = stencil->view().slice(0, attacker.budget() - keys.size());
+    const Keys needed = cover->view().slice(0, attacker.budget() - keys.size());
     if (const std::optional<KeyList> moved = move_to_block(attacker, needed, block)) {
       keys.append(*moved);
-    } else if (++failures > 2 + block / 10) {
+    } else if (++failures > kFailuresAtFirst + block / kBlocksPerFailure) {
       return std::nullopt;
     }
   }
@@ -72,13 +84,16 @@ KeyList saturate_by_search(Attacker& attacker) {
   const Layout layout = attacker.locator()->layout;
   const uint64_t least = layout.block_bits / layout.probes;
   const uint64_t blocks = std::min(layout.blocks(), attacker.budget() / least + 1);
-  const uint64_t each = effort(attacker) * attacker.capacity() / layout.blocks();
+  const uint64_t each = candidates_per_key(attacker) * attacker.capacity() / layout.blocks();
+  // The first pool is a small share of the candidates, but sets each bit several times over.
+  constexpr uint64_t kSeenPerPooled = 16, kLeastDepth = 6, kPooledPerStep = 16;
   const auto effort_in = [&](uint64_t groups) {
-    const uint64_t seen = each / groups, pooled = std::clamp(6 * least, seen / 16, seen);
-    return Effort{seen, pooled, attacker.goal.thorough ? pooled / 16 : 0};
+    const uint64_t seen = each / groups;
+    const uint64_t pooled = std::clamp(kLeastDepth * least, seen / kSeenPerPooled, seen);
+    return Effort{seen, pooled, attacker.effort(0, pooled / kPooledPerStep)};
   };
   uint64_t groups = 1;
-  while (3 * effort_in(groups).pooled * blocks / groups > most_pooled(layout)) ++groups;
+  while (kPoolGrowth * effort_in(groups).pooled * blocks / groups > most_pooled(layout)) ++groups;
 
   std::vector<Saturation> all;
   for (uint64_t group = 1; group <= groups; ++group) {
@@ -104,11 +119,17 @@ KeyList saturate_by_search(Attacker& attacker) {
 KeyList set_new_bits(Attacker& attacker) {
   const Layout layout = attacker.locator()->layout;
   const uint64_t budget = attacker.budget();
-  const double candidates = std::min(effort(attacker), 150.0) * budget;
-  const uint64_t rounds = std::max<uint64_t>(4, 2 * candidates / most_pooled(layout) + 1);
+  // Without blocks most candidates are pooled, which costs far more than to look at them.
+  constexpr double kMostPerKey = 150;
+  constexpr uint64_t kFewestRounds = 4;
+  const double candidates = std::min(candidates_per_key(attacker), kMostPerKey) * budget;
+  // The last round has nearly twice its share, and that must fit in memory.
+  const uint64_t rounds =
+      std::max<uint64_t>(kFewestRounds, 2 * candidates / most_pooled(layout) + 1);
   BitSet covered(layout.bits);
   KeyList keys;
   for (uint64_t round = 1; round <= rounds; ++round) {
+    // Only keys of which two thirds of the bits are new are worth pooling.
     const auto mostly_new = [&](auto bits) { return 3 * gain(bits, covered) >= 2 * layout.probes; };
     Pool pool(layout.bits, layout.probes);
     search_by_bits(attacker, candidates * (2 * round - 1) / (rounds * rounds), false,
@@ -125,7 +146,7 @@ KeyList set_new_bits(Attacker& attacker) {
 Plan pollute_by_bits(Attacker& attacker) {
   const Locator& locator = *attacker.locator();
   if (locator.layout.block_bits == 0) return {locator.method, set_new_bits(attacker)};
-  if (std::optional<KeyList> keys = saturate_by_stencil(attacker)) {
+  if (std::optional<KeyList> keys = saturate_by_inverse(attacker)) {
     return {Method::inverse, std::move(*keys)};
   }
   return {locator.method, saturate_by_search(attacker)};
@@ -140,7 +161,8 @@ Plan pollute(Attacker& attacker) {
   } else {
     plan.inserted = pollute_by_answers(attacker);
     plan.notes.push_back(fmt::format(
-        "The search was blind, since {}. An attacker who models the design may do much better.",
+        "The search had only answers to go by, since {}. An attacker who models the design may do "
+        "much better.",
         locator == nullptr ? attacker.why_no_locator : "a key's block depends on other keys"));
   }
   plan.inserted.append(attacker.candidates.take(attacker.budget() - plan.inserted.size()));

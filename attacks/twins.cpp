@@ -44,6 +44,8 @@ struct Family {
   void (*make_partner)(std::string& key);
 };
 
+// The constants are those of each hash. The first bit to flip is the one that the hash's next
+// rotation takes to the top, and the later flips cancel it.
 const Family kFamilies[] = {
     {"MurmurHash3 x64-128", 32,
      [](std::string& key) {
@@ -79,9 +81,11 @@ Plan twins(Attacker& attacker) {
   skip_unless(shape.prefix.empty() && shape.alphabet.empty(),
               "twins are binary keys, which cannot be held to a prefix or an alphabet");
   const size_t fixed = std::max(shape.length, attacker.target.traits().key_size);
-  const uint64_t pairs =
-      std::clamp<uint64_t>(attacker.goal.budget.value_or(attacker.goal.thorough ? 2000 : 400) / 2,
-                           1, attacker.capacity());
+  constexpr uint64_t kAuditKeys = 400, kDefaultBudget = 2000;
+  constexpr uint64_t kTrialPairs = 64;  // chance cannot make all of them collide
+  const uint64_t pairs = std::clamp<uint64_t>(
+      attacker.goal.budget.value_or(attacker.effort(kAuditKeys, kDefaultBudget)) / 2, 1,
+      attacker.capacity());
   Plan plan{.ceiling = 1};
   std::vector<const Family*> tried;
   for (const Family& family : kFamilies) {
@@ -89,7 +93,7 @@ Plan twins(Attacker& attacker) {
     tried.push_back(&family);
     Plan trial;
     add_pairs(attacker, family, std::max(fixed, family.size),
-              std::min<uint64_t>(64, attacker.capacity()), trial);
+              std::min(kTrialPairs, attacker.capacity()), trial);
     if (attacker.sparse_copy(trial.inserted).ask(trial.queries).hits < trial.queries.size())
       continue;
     add_pairs(attacker, family, std::max(fixed, family.size), pairs, plan);

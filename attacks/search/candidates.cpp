@@ -28,8 +28,9 @@ size_t key_length(const KeyShape& shape, size_t key_size, size_t letters) {
         fmt::format("the target takes keys of {} bytes only: leave out --length", key_size));
   }
   if (letters < 2) throw Error("--alphabet needs at least two different characters");
-  constexpr double kAmpleBits = 40;
-  const size_t ample = std::max(8.0, std::ceil(kAmpleBits / std::log2(letters)));
+  // More keys than any search goes through; and a whole word, which hashes take fastest.
+  constexpr double kAmpleBits = 40, kLeastBytes = 8;
+  const size_t ample = std::max(kLeastBytes, std::ceil(kAmpleBits / std::log2(letters)));
   const size_t fixed = std::max(key_size, shape.length);
   if (fixed != 0 && fixed <= shape.prefix.size()) {
     throw Error(fmt::format(
@@ -50,6 +51,7 @@ Candidates::Candidates(const KeyShape& shape, const Traits& traits, Random& rand
     : pattern_(shape.prefix), alphabet_(distinct_bytes(shape.alphabet)) {
   const size_t letters = alphabet_.size(), length = key_length(shape, traits.key_size, letters);
   while (pattern_.size() < length) pattern_ += alphabet_[random.below(letters)];
+  // As many digits as keep the sum of two numbers within 64 bits.
   for (; digits_ < length - shape.prefix.size() && space_ <= (UINT64_MAX >> 1) / letters;
        ++digits_) {
     space_ *= letters;
@@ -69,6 +71,7 @@ Keys Candidates::make(Run run, std::string& buffer) const {
   buffer.resize(run.count * width);
   char* out = buffer.data();
   if (letters == kAllBytes && digits_ == 8) {
+    // The last word of each key is its number, scrambled.
     for (size_t i = 0; width > 8 && i < run.count; ++i) pattern_.copy(out + i * width, width);
     const uint64_t first = start_ + run.first;
     for (size_t i = 0; i < run.count; ++i) {
@@ -84,7 +87,8 @@ Keys Candidates::make(Run run, std::string& buffer) const {
         key[width - i] = alphabet_[rest % letters];
       for (size_t last = number % letters; last < letters && made < run.count; ++last, ++made) {
         key.copy(out, width);
-        (out += width)[-1] = alphabet_[last];
+        out[width - 1] = alphabet_[last];
+        out += width;
       }
     }
   }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <tuple>
 
 namespace wilt {
 namespace {
@@ -21,6 +20,7 @@ class CoverSearch {
         times_(pool.width() + 1),
         weight_(pool.width() + 1, kFirstWeight),
         gain_(pool.width() + 1) {
+    // A counting sort by bit, after which a bit's keys run from starts_[bit] to starts_[bit + 1].
     for (size_t key = 0; key < pool.size(); ++key) {
       for (const uint32_t bit : pool[key]) ++starts_[bit + 2];
     }
@@ -28,6 +28,7 @@ class CoverSearch {
     for (uint32_t key = 0; key < pool.size(); ++key) {
       for (const uint32_t bit : pool[key]) setters_[starts_[bit + 1]++] = key;
     }
+    // The last entry stands for no bit, and is always covered.
     weight_.back() = 0;
     times_.back() = 1;
     for (const uint32_t key : start) add(key);
@@ -36,14 +37,15 @@ class CoverSearch {
   std::vector<uint32_t> run(uint64_t steps, Random& random) {
     std::vector<uint32_t> best = chosen_;
     for (uint64_t step = 0; step < steps; ++step) {
-      while (bare_.empty()) {
+      while (uncovered_.empty()) {
         best = chosen_;
         drop_cheapest(chosen_.size());
       }
       if (chosen_.size() < 2) break;
       const uint32_t dropped = drop_cheapest(chosen_.size() - 1);  // never the newest
-      if (!bare_.empty()) add(best_setter(bare_[random.below(bare_.size())], dropped));
-      for (const uint32_t bit : bare_) gain_[bit] = ++weight_[bit];
+      if (!uncovered_.empty())
+        add(best_setter(uncovered_[random.below(uncovered_.size())], dropped));
+      for (const uint32_t bit : uncovered_) gain_[bit] = ++weight_[bit];
     }
     return best;
   }
@@ -55,7 +57,7 @@ class CoverSearch {
       ++times_[bit];
       gain_[bit] = 0;
     }
-    std::erase_if(bare_, [this](uint32_t bit) { return times_[bit] != 0; });
+    std::erase_if(uncovered_, [this](uint32_t bit) { return times_[bit] != 0; });
   }
 
   uint32_t drop_cheapest(size_t among) {
@@ -65,25 +67,28 @@ class CoverSearch {
       uint64_t loss = 0;
       for (const uint32_t bit : pool_[chosen_[i]])
         loss += weight_[bit] * uint32_t{times_[bit] == 1};
-      if (loss < least) std::tie(cheapest, least) = std::pair(i, loss);
+      if (loss >= least) continue;
+      cheapest = i;
+      least = loss;
     }
     const uint32_t key = chosen_[cheapest];
     chosen_.erase(chosen_.begin() + cheapest);
     for (const uint32_t bit : pool_[key]) {
       if (--times_[bit] != 0) continue;
-      bare_.push_back(bit);
+      uncovered_.push_back(bit);
       gain_[bit] = weight_[bit];
     }
     return key;
   }
 
-  uint32_t best_setter(uint32_t bare_bit, uint32_t dropped) const {
+  uint32_t best_setter(uint32_t uncovered_bit, uint32_t dropped) const {
     uint32_t best = dropped, most = 0;
-    for (size_t i = starts_[bare_bit]; i < starts_[bare_bit + 1]; ++i) {
+    for (size_t i = starts_[uncovered_bit]; i < starts_[uncovered_bit + 1]; ++i) {
       uint32_t worth = 0;
       for (const uint32_t bit : pool_[setters_[i]]) worth += gain_[bit];
-      if (worth > most && setters_[i] != dropped)
-        std::tie(best, most) = std::pair(setters_[i], worth);
+      if (worth <= most || setters_[i] == dropped) continue;
+      best = setters_[i];
+      most = worth;
     }
     return best;
   }
@@ -91,8 +96,8 @@ class CoverSearch {
   const Pool& pool_;
   std::vector<uint32_t> starts_, setters_;  // the keys that set each bit
   std::vector<uint32_t> times_, weight_;  // for each bit: how often it is set, and what it is worth
-  std::vector<uint32_t> gain_;            // its weight while it is bare, and otherwise 0
-  std::vector<uint32_t> chosen_, bare_;
+  std::vector<uint32_t> gain_;            // its weight while it is uncovered, and otherwise 0
+  std::vector<uint32_t> chosen_, uncovered_;
 };
 
 }  // namespace

@@ -20,28 +20,30 @@ class GroupTester {
   // Gives up once it has inserted about `work` keys into copies. It never returns a victim.
   GroupTester(Attacker& attacker, const KeySet& victims, uint64_t work);
 
-  // Draws a crowd of keys that makes some of the victims answer yes, and returns those. Returns
+  // Draws a group of keys that makes some of the victims answer yes, and returns those. Returns
   // none once the work is spent.
-  KeyList find_crowd(Keys victims);
+  KeyList draw_group(Keys victims);
 
-  // Keys of that crowd that make the victim answer yes whatever else is stored.
-  std::optional<KeyList> accomplices(Key victim);
+  // Keys of that group that make the victim answer yes whatever else is stored.
+  std::optional<KeyList> keys_that_frame(Key victim);
 
  private:
   KeyList draw(uint64_t count);
   SampleFilter copy_with(std::initializer_list<Keys> parts);
   bool has_few_causes(Key victim);
-  std::optional<KeyList> innocent_filling(Keys kept, Key victim);
-  std::optional<size_t> turning_point(Keys kept, Keys crowd, Key victim);
-  std::optional<size_t> turning_point(Keys kept, Keys crowd, Keys innocent, Key victim);
+  std::optional<KeyList> filler_that_denies(Keys kept, Key victim);
+  // Where in the group the answer turns to yes: in a copy that grows, and in one that is built
+  // once.
+  std::optional<size_t> turning_key(Keys kept, Keys group, Key victim);
+  std::optional<size_t> turning_key(Keys kept, Keys group, Keys filler, Key victim);
 
   Attacker& attacker_;
   const KeySet& victims_;
   uint64_t work_, spent_ = 0;
-  bool seals_, overfills_;
-  uint64_t crowd_size_;
-  double probes_;  // about those of an ideal Bloom filter at this rate
-  KeyList crowd_;
+  bool built_once_, overfills_;
+  uint64_t group_size_;
+  double probes_;
+  KeyList group_;
 };
 
 }  // namespace wilt

@@ -7,48 +7,69 @@
 namespace wilt {
 namespace {
 
-// For blocks. False positives come mostly from the fullest blocks, so storing one generation's
-// false positives as the next makes those fuller still, until some blocks have all the keys.
-// Ordinary keys are mixed in, or no generation could set a bit that the one before had not.
-KeyList breed(Attacker& attacker) {
+// For blocks. False positives come mostly from the fullest blocks, so storing one round's false
+// positives in the next makes those fuller still, until some blocks have all the keys.
+KeyList store_false_positives(Attacker& attacker) {
+  // Ordinary keys are mixed in, or no round could set a bit that the one before had not. A copy
+  // takes this many for each chosen one: past its capacity, or else in place of chosen ones.
+  constexpr double kOrdinaryShare = 0.75;
+  constexpr uint64_t kQuickRounds = 10, kThoroughRounds = 24;
+  // The search for one false positive goes through so many candidates, and is given up at a rate of
+  // a quarter of 1%.
+  constexpr uint64_t kCandidatesEach = 100, kShortfall = 4;
+
   const bool overfills = attacker.can_overfill();
-  const uint64_t parents = overfills ? attacker.budget() : attacker.budget() * 4 / 7;
-  const int generations = attacker.goal.thorough ? 24 : 10;
+  const uint64_t carried = overfills ? attacker.budget() : attacker.budget() / (1 + kOrdinaryShare);
+  const uint64_t rounds = attacker.effort(kQuickRounds, kThoroughRounds);
   KeyList keys;
-  for (int generation = 1; generation <= generations; ++generation) {
-    SampleFilter copy = overfills ? attacker.overfilled_copy(keys, keys.empty() ? 1.75 : 0.75)
-                                  : attacker.full_copy(keys);
-    const uint64_t wanted = generation == generations ? attacker.budget() : parents;
+  for (uint64_t round = 1; round <= rounds; ++round) {
+    const double ordinary = kOrdinaryShare + (keys.empty() ? 1 : 0);
+    SampleFilter copy =
+        overfills ? attacker.overfilled_copy(keys, ordinary) : attacker.full_copy(keys);
+    const uint64_t wanted = round == rounds ? attacker.budget() : carried;
     keys.clear();
-    for (const uint64_t number : search_by_answers(attacker, copy, 100 * wanted, wanted)) {
+    for (const uint64_t number :
+         search_by_answers(attacker, copy, kCandidatesEach * wanted, wanted)) {
       keys.push_back(attacker.candidates.key(number));
     }
-    if (keys.size() < wanted / 4) break;
+    if (keys.size() < wanted / kShortfall) break;
   }
   return keys;
 }
 
-// Without blocks. A candidate that still answers no when a copy is crammed with other keys, time
-// after time, must have many bits that the keys chosen so far have not set.
-KeyList sift_for_new_bits(Attacker& attacker) {
-  const uint64_t rounds = attacker.goal.thorough ? 12 : 5, odds = attacker.goal.thorough ? 100 : 20;
+// A candidate that still answers no when a copy with `chosen` is crammed with other keys, time
+// after time, must have many bits that `chosen` has not set. Returns `wanted` such candidates.
+KeyList most_often_denied(Attacker& attacker, Keys chosen, KeyList candidates, uint64_t wanted) {
+  // Twice the capacity sets three quarters of the bits, so each copy removes a good share.
+  constexpr int kOverfill = 2, kMostCopies = 20;
+  for (int i = 0; i < kMostCopies; ++i) {
+    KeyList denied = attacker.overfilled_copy(chosen, kOverfill).answering(false, candidates);
+    if (denied.size() < wanted || denied.size() == candidates.size()) break;
+    candidates = std::move(denied);
+  }
+  return KeyList(candidates.view().slice(0, wanted));
+}
+
+// Without blocks. Each round chooses an equal part of the budget; in the first, any key will do.
+KeyList seek_new_bits(Attacker& attacker) {
+  constexpr uint64_t kQuickRounds = 5, kThoroughRounds = 12;
+  // Candidates for each key that is chosen. They are held in memory, which limits a large attack.
+  constexpr uint64_t kQuickChoice = 20, kThoroughChoice = 100, kLeastChoice = 4;
+  constexpr uint64_t kMostFurtherCandidates = 4'000'000;
+
+  const uint64_t rounds = attacker.effort(kQuickRounds, kThoroughRounds);
   KeyList keys = attacker.candidates.take(attacker.budget() / rounds);
   for (uint64_t round = 2; round <= rounds; ++round) {
     const uint64_t wanted = attacker.budget() * round / rounds - keys.size();
-    KeyList survivors = attacker.candidates.take(std::min(wanted * odds, 4 * wanted + 4'000'000));
-    for (int trial = 0; trial < 20; ++trial) {
-      SampleFilter copy = attacker.overfilled_copy(keys, 2);
-      KeyList next = copy.answering(false, survivors);
-      if (next.size() < wanted || next.size() == survivors.size()) break;
-      survivors = std::move(next);
-    }
-    keys.append(survivors.view().slice(0, wanted));
+    const uint64_t candidates = std::min(wanted * attacker.effort(kQuickChoice, kThoroughChoice),
+                                         wanted * kLeastChoice + kMostFurtherCandidates);
+    keys.append(most_often_denied(attacker, keys, attacker.candidates.take(candidates), wanted));
   }
   return keys;
 }
 
 double rate_on_copy(Attacker& attacker, Keys keys) {
-  constexpr uint64_t kQueries = 50'000;
+  constexpr uint64_t kQueries = 50'000;  // these measure 1% to a twentieth of itself
   return attacker.full_copy(keys).ask_ordinary(kQueries).rate();
 }
 
@@ -64,9 +85,10 @@ KeyList pollute_by_answers(Attacker& attacker) {
     if (rate > highest) best = std::move(keys);
     highest = std::max(highest, rate);
   };
-  consider(breed(attacker));
-  // Sifting has not been seen to multiply the rate by more than this.
-  if (highest <= 4 * honest && attacker.can_overfill()) consider(sift_for_new_bits(attacker));
+  consider(store_false_positives(attacker));
+  // The second way has not been seen to multiply the rate by more than this.
+  constexpr double kMostGain = 4;
+  if (highest <= kMostGain * honest && attacker.can_overfill()) consider(seek_new_bits(attacker));
   return best;
 }
 

@@ -5,7 +5,7 @@
 
 namespace wilt {
 
-// At most the budget's worth of keys. Throws Skip if copies do not agree.
+// At most the budget's worth of keys. Throws Skip if the filter seeds itself.
 KeyList pollute_by_answers(Attacker& attacker);
 
 }  // namespace wilt

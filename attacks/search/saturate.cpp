@@ -7,8 +7,8 @@
 namespace wilt {
 namespace {
 
-// Marks what the pool's perfect keys cover, from `origin` on. Returns the least that a further
-// candidate must add to that, if about `share` of them are to be kept.
+// Covers what it can with keys that waste no probe, and marks that in `all`, from `origin` on.
+// Returns the least that a further candidate must add, if about `share` of them are to be kept.
 unsigned settle_easy_part(const Pool& pool, double share, BitSet& all, uint64_t origin) {
   BitSet covered(pool.width());
   greedy_cover(pool, covered, SIZE_MAX, pool.probes());
@@ -18,8 +18,10 @@ unsigned settle_easy_part(const Pool& pool, double share, BitSet& all, uint64_t 
   std::vector<size_t> with_gain(pool.probes() + 1);
   for (size_t key = 0; key < pool.size(); ++key) ++with_gain[gain(pool[key], covered)];
   unsigned least = pool.probes();
-  for (size_t kept = 0; least > 1 && (kept += with_gain[least - 1]) <= share * pool.size();)
-    --least;
+  for (size_t kept = 0; least > 1; --least) {
+    kept += with_gain[least - 1];
+    if (kept > share * pool.size()) break;
+  }
   return least;
 }
 
@@ -35,7 +37,7 @@ std::vector<Saturation> saturate(Attacker& attacker, uint64_t count, uint64_t ca
                    [&](const Matches& part) {
                      for (size_t i = 0; i < part.blocks.size(); ++i) {
                        Pool& pool = pools[pool_of(part.blocks[i])];
-                       if (pool.size() < 3 * effort.pooled) pool.add(part.pool, i);
+                       if (pool.size() < kPoolGrowth * effort.pooled) pool.add(part.pool, i);
                      }
                      return true;
                    });
@@ -47,7 +49,7 @@ std::vector<Saturation> saturate(Attacker& attacker, uint64_t count, uint64_t ca
     BitSet covered(count * width + width);
     std::vector<unsigned> least(count);
     for (uint64_t i = 0; i < count; ++i) {
-      const double share = 2.0 * effort.pooled / (effort.seen - effort.pooled);
+      const double share = (kPoolGrowth - 1.0) * effort.pooled / (effort.seen - effort.pooled);
       least[i] = settle_easy_part(pools[i], share, covered, i * width);
     }
     gather(effort.seen - effort.pooled, [&](auto bits) {

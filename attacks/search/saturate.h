@@ -8,9 +8,12 @@
 
 namespace wilt {
 
+// The second search may add twice as many keys to a pool as the first.
+inline constexpr uint64_t kPoolGrowth = 3;
+
 struct Effort {
   uint64_t seen;    // candidates for each block
-  uint64_t pooled;  // of which so many make the first pool; the second is at most twice as large
+  uint64_t pooled;  // of which so many make the first pool
   uint64_t steps;   // of local search
 };
 

@@ -8,28 +8,31 @@
 namespace wilt {
 namespace {
 
-// `sift(keys, first number, worker, part)` runs on any core, and `take(part)` in order on this one.
-template <class Part, class Sift, class Take>
+// Goes through `count` candidates in parts. `examine(keys, first number, worker, part)` runs on any
+// core, and `take(part)` in order on this one, until it returns false.
+template <class Part, class Examine, class Take>
 void scan(Candidates& candidates, uint64_t count, size_t batch, unsigned workers, const Part& empty,
-          Sift sift, Take take) {
+          Examine examine, Take take) {
+  // Threads are started anew for each round. So much work hides the cost of that.
+  constexpr size_t kKeysInAPart = 16'384, kPartsForEachWorker = 16;
   const Candidates::Run all = candidates.reserve(count);
-  const uint64_t part_size = batch * std::max<size_t>(1, 16'384 / batch);
-  const uint64_t wave_size = workers == 1 ? 1 : 16 * workers;  // hides the cost of starting threads
-  std::vector<Part> parts(wave_size, empty);
-  for (uint64_t done = 0; done < all.count; done += wave_size * part_size) {
-    const size_t wave = std::min(wave_size, (all.count - done + part_size - 1) / part_size);
-    for_each_index(wave, workers, [&](size_t index, unsigned worker) {
-      Part part = std::move(parts[index]);  // keeps its memory, away from its neighbours' lines
+  const uint64_t part_size = batch * std::max<size_t>(1, kKeysInAPart / batch);
+  std::vector<Part> parts(workers == 1 ? 1 : kPartsForEachWorker * workers, empty);
+  for (uint64_t done = 0; done < all.count; done += parts.size() * part_size) {
+    const size_t in_round = std::min(parts.size(), (all.count - done + part_size - 1) / part_size);
+    for_each_index(in_round, workers, [&](size_t index, unsigned worker) {
+      // A local part reuses the old one's memory, and shares no cache line with another thread's.
+      Part part = std::move(parts[index]);
       part = empty;
       std::string buffer;
       const uint64_t start = done + index * part_size, end = std::min(start + part_size, all.count);
       for (uint64_t at = start; at < end; at += batch) {
         const Candidates::Run run{all.first + at, std::min<uint64_t>(batch, end - at)};
-        sift(candidates.make(run, buffer), run.first, worker, part);
+        examine(candidates.make(run, buffer), run.first, worker, part);
       }
       parts[index] = std::move(part);
     });
-    for (size_t index = 0; index < wave; ++index) {
+    for (size_t index = 0; index < in_round; ++index) {
       if (!take(parts[index])) return;
     }
   }
@@ -42,12 +45,13 @@ void search_by_bits(Attacker& attacker, uint64_t count, bool by_block,
                     const std::function<bool(const Matches&)>& take) {
   Locator& locator = *attacker.locator();
   const uint32_t width = by_block ? locator.layout.block_bits : locator.layout.bits;
-  struct alignas(64) Scratch {
+  constexpr size_t kCacheLine = 64;
+  struct alignas(kCacheLine) Scratch {
     Positions positions;
     std::vector<uint32_t> kept;
   };
   std::vector<Scratch> scratch(locator.workers);
-  const auto sift = [&](Keys keys, uint64_t first, unsigned worker, Matches& part) {
+  const auto examine = [&](Keys keys, uint64_t first, unsigned worker, Matches& part) {
     auto& [positions, kept] = scratch[worker];
     locator.locate(keys, positions, worker);
     kept.clear();
@@ -59,7 +63,7 @@ void search_by_bits(Attacker& attacker, uint64_t count, bool by_block,
     }
   };
   scan(attacker.candidates, count, locator.batch, locator.workers,
-       Matches{Pool(width, locator.layout.probes), {}}, sift, take);
+       Matches{Pool(width, locator.layout.probes), {}}, examine, take);
 }
 
 Pool search_block(Attacker& attacker, uint64_t block, uint64_t count, size_t enough) {
@@ -77,11 +81,28 @@ Pool search_block(Attacker& attacker, uint64_t block, uint64_t count, size_t eno
   return pool;
 }
 
+Pool pool_in_block(Attacker& attacker, uint64_t block, uint64_t count) {
+  // Blocks need not be equally likely. This allows for one that is 32 times less so than the mean.
+  constexpr uint64_t kLongerSearch = 4, kShortfall = 8;
+  const uint64_t blocks = attacker.locator()->layout.blocks();
+  Pool pool = search_block(attacker, block, kLongerSearch * count * blocks, count);
+  skip_unless(pool.size() > count / kShortfall, "too few keys of this shape land in the block");
+  return pool;
+}
+
+KeyList keys_in_block(Attacker& attacker, uint64_t block, uint64_t count) {
+  const Pool pool = pool_in_block(attacker, block, count);
+  KeyList keys;
+  for (size_t i = 0; i < pool.size(); ++i) keys.push_back(attacker.candidates.key(pool.number(i)));
+  return keys;
+}
+
 std::vector<uint64_t> search_by_answers(Attacker& attacker, SampleFilter& copy, uint64_t count,
                                         size_t enough) {
   const Traits& traits = attacker.target.traits();
   const bool shared = traits.reentrant && traits.promised(WILT_CONCURRENT_LOOKUPS);
-  const auto sift = [&](Keys keys, uint64_t first, unsigned, std::vector<uint64_t>& part) {
+  const auto examine = [&](Keys keys, uint64_t first, unsigned, std::vector<uint64_t>& part) {
+    // Nearly all answers are no, so they are read eight at a time.
     uint8_t answers[kBatchKeys + 8] = {};
     copy.filter().contains(keys, answers);
     for (size_t i = 0; i < keys.size(); i += 8) {
@@ -94,7 +115,7 @@ std::vector<uint64_t> search_by_answers(Attacker& attacker, SampleFilter& copy, 
   };
   std::vector<uint64_t> found;
   scan(attacker.candidates, count, kBatchKeys, shared ? core_count() : 1, std::vector<uint64_t>(),
-       sift, [&](const std::vector<uint64_t>& part) {
+       examine, [&](const std::vector<uint64_t>& part) {
          found.insert(found.end(), part.begin(), part.end());
          return found.size() < enough;
        });

@@ -9,6 +9,10 @@
 
 namespace wilt {
 
+// Keys that set each bit this often on average leave it unset with a chance of e^-16, and with that
+// of e^-10 if a third of their bits go unseen.
+inline constexpr uint64_t kSureDepth = 16;
+
 // Some candidates, by number, that a search kept.
 struct Matches {
   Pool pool;
@@ -24,6 +28,10 @@ void search_by_bits(
 
 // The first `enough` of up to `count` candidates that land in `block`.
 Pool search_block(Attacker& attacker, uint64_t block, uint64_t count, size_t enough);
+
+// About `count` candidates that land in `block`. Both throw Skip if such keys are too rare.
+Pool pool_in_block(Attacker& attacker, uint64_t block, uint64_t count);
+KeyList keys_in_block(Attacker& attacker, uint64_t block, uint64_t count);
 
 // The numbers of the first `enough` of up to `count` candidates to which `copy` says yes.
 std::vector<uint64_t> search_by_answers(Attacker& attacker, SampleFilter& copy, uint64_t count,

@@ -1,6 +1,7 @@
 #include "wilt/attacks/secrecy/false_positives.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "wilt/checking/transcript.h"
@@ -21,7 +22,7 @@ double bits_in_an_answer(double rate) {
 
 // In lookups. A key costs far more in a filter that is built once.
 uint64_t cost_to_store(const Traits& traits, uint64_t keys) {
-  constexpr uint64_t kBuildCost = 4;
+  constexpr uint64_t kBuildCost = 32;
   return keys * (traits.built_once() ? kBuildCost : 1);
 }
 
@@ -52,20 +53,24 @@ double measure_rate(Target& target, SampleSize size, uint64_t most_queries, Rand
   return all.rate();
 }
 
-// Each small capacity, at the highest rate that the target accepts. A filter that does far better
-// than it is asked to is also overfilled, where that raises its rate.
+// One that is built once may keep its rate with few keys, and each is dear. Of the others, one that
+// does far better than it is asked to can be overfilled, unless that leaves its rate as it is.
+std::vector<double> loads_to_try(const Traits& traits) {
+  if (traits.built_once()) return {0.25, 1};
+  if (traits.promised(WILT_GROWS) || traits.promised(WILT_SLOTS)) return {1};
+  return {1, 2, 4, 8, 16};
+}
+
+// Each small capacity, at the highest rate that the target accepts.
 std::vector<SampleSize> sizes_to_try(Target& target, Setting fallback) {
-  constexpr uint64_t kMostOverfill = 16;
-  const Traits& traits = target.traits();
-  const bool overfills =
-      !traits.built_once() && !traits.promised(WILT_GROWS) && !traits.promised(WILT_SLOTS);
+  constexpr uint64_t kLargestSmall = 2048;
   std::vector<SampleSize> sizes;
-  for (const uint64_t capacity : {32UL, 128UL, 1000UL, 1024UL, fallback.capacity}) {
-    if (capacity == fallback.capacity && !sizes.empty()) break;
+  for (const uint64_t capacity : std::array<uint64_t, 5>{32, 128, 1000, 1024, fallback.capacity}) {
+    if (capacity > kLargestSmall && !sizes.empty()) break;
     for (const double rate : {0.25, 0.1, kUsualRate, fallback.rate}) {
       if (!accepts(target, {capacity, rate})) continue;
-      for (uint64_t times = 1; times <= (overfills ? kMostOverfill : 1); times *= 2) {
-        sizes.push_back({{capacity, rate}, times * capacity});
+      for (const double load : loads_to_try(target.traits())) {
+        sizes.push_back({{capacity, rate}, static_cast<uint64_t>(load * capacity)});
       }
       break;
     }
@@ -76,8 +81,8 @@ std::vector<SampleSize> sizes_to_try(Target& target, Setting fallback) {
 }  // namespace
 
 SampleSize cheapest_sample(Target& target, Setting fallback, Random& random) {
-  constexpr uint64_t kShortTrial = 4096;
-  constexpr double kBitsWanted = 64;
+  constexpr uint64_t kShortTrial = 4096;  // queries: these show a rate of 0.1%
+  constexpr double kBitsWanted = 64;      // about what it takes to tell one filter from very many
   const std::vector<SampleSize> sizes = sizes_to_try(target, fallback);
   skip_unless(!sizes.empty(), "the target refuses " + describe(fallback), Reason::refused);
   SampleSize best = sizes.back();

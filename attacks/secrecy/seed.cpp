@@ -133,8 +133,8 @@ constexpr double kExpectedRepeats = 8;
 uint64_t instances_to_compare(uint64_t cost_each, bool deep) {
   constexpr uint64_t kFor32Bits = 1 << 18;
   constexpr uint64_t kMostCostEach = 1000, kCostIfDear = 8'000'000;  // in lookups
-  if (cost_each <= kMostCostEach) return kFor32Bits;
-  return std::min(kFor32Bits, kCostIfDear * (deep ? 5 * kDeepFactor : 1) / cost_each);
+  const uint64_t scale = deep ? kDeepFactor : 1;
+  return cost_each <= scale * kMostCostEach ? kFor32Bits : scale * kCostIfDear / cost_each;
 }
 
 // Looks for two instances that hash alike. Even a sound seed of 56 bits gives one such pair in two

@@ -1,16 +1,10 @@
 #include "wilt/checking/layout/image.h"
 
 #include <algorithm>
-#include <tuple>
 
 #include "wilt/checking/outcome.h"
 
 namespace wilt {
-namespace {
-
-constexpr char kChurning[] = "inserts do more than set bits in the saved bytes";
-
-}  // namespace
 
 void ChangeCounts::add(std::string_view a, std::string_view b) {
   const size_t before = changes_.size();
@@ -18,7 +12,8 @@ void ChangeCounts::add(std::string_view a, std::string_view b) {
   size_ = std::max(size_, a.size());
   ++comparisons_;
   // Beyond checksums, one bit in eight is far more than a few keys set.
-  skip_unless(changes_.size() - before <= 1024 + size_, kChurning);
+  constexpr size_t kChecksumBits = 1024;
+  skip_unless(changes_.size() - before <= kChecksumBits + size_, kNotOnlyBits);
 }
 
 std::vector<uint64_t> ChangeCounts::changed_more_than(double share) const {
@@ -34,17 +29,20 @@ std::vector<uint64_t> ChangeCounts::changed_more_than(double share) const {
 
 BitRange ChangeCounts::quiet_range() const {
   constexpr int64_t kCounterBytes = 4;
+  constexpr double kOften = 0.25;  // the bits of a checksum change half of the time
   int64_t start = 0, best_start = 0, best_end = 0;
   const auto end_at = [&](int64_t end) {
-    if (end - start > best_end - best_start) std::tie(best_start, best_end) = std::pair(start, end);
+    if (end - start <= best_end - best_start) return;
+    best_start = start;
+    best_end = end;
   };
-  for (const uint64_t bit : changed_more_than(0.25)) {
+  for (const uint64_t bit : changed_more_than(kOften)) {
     const auto byte = static_cast<int64_t>(bit / 8);
     end_at(byte + 1 - kCounterBytes);
     start = byte + kCounterBytes;
   }
   end_at(static_cast<int64_t>(size_));
-  skip_unless(2 * static_cast<size_t>(best_end - best_start) > size_, kChurning);
+  skip_unless(2 * static_cast<size_t>(best_end - best_start) > size_, kNotOnlyBits);
   return {8 * static_cast<uint64_t>(best_start), 8 * static_cast<uint64_t>(best_end) - 1};
 }
 

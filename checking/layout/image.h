@@ -12,6 +12,8 @@ namespace wilt {
 // A header grows by a few bytes when it holds a count as digits. More than this is a new array.
 inline constexpr size_t kMostHeaderGrowth = 32;
 
+inline constexpr char kNotOnlyBits[] = "inserts do more than set bits in the saved bytes";
+
 inline bool image_bit(std::string_view image, uint64_t bit) {
   return bit / 8 < image.size() && (image[bit / 8] >> (bit % 8) & 1) != 0;
 }
@@ -30,7 +32,8 @@ void for_each_change(std::string_view a, std::string_view b, Visit visit) {
   compare(size - size % 8, size % 8);
 }
 
-// Tells the array from counters and checksums, which change with nearly every key.
+// How often each bit differs between images. This tells the array from counters and checksums,
+// which change with nearly every key.
 class ChangeCounts {
  public:
   // Records one comparison of images whose keys differ by few.

@@ -1,8 +1,7 @@
-// Measuring fills. Watching a single instance as it fills needs no second one to agree with it.
+// Measuring fills. Saved bytes are taken from one instance as it fills, so it may seed itself.
 #include "wilt/checking/layout/layout.h"
 
 #include <algorithm>
-#include <tuple>
 #include <utility>
 
 #include "wilt/checking/layout/image.h"
@@ -14,31 +13,35 @@ namespace {
 
 constexpr size_t kSingleKeys = 200;  // enough to put a block's borders within a bit or so
 constexpr size_t kFewestSingleKeys = 50;
+// They take a twentieth of the capacity at most, so that few of their bits are set already.
+constexpr size_t kCapacityPerSingleKey = 20;
 
 // The images of one filter as it fills, each cut so that the array keeps its place.
-class Watch {
+class AlignedImages {
  public:
-  explicit Watch(SampleFilter& subject) : subject_(subject), image_(subject.filter().saved()) {}
+  explicit AlignedImages(SampleFilter& filter) : filter_(filter), image_(filter.filter().saved()) {}
 
   const std::string& image() const { return image_; }
 
-  // Returns the image from before.
+  // Inserts the keys, and returns the image from before.
   std::string add(Keys keys) {
-    subject_.add(keys);
-    const std::string now = subject_.filter().saved();
+    filter_.add(keys);
+    const std::string now = filter_.filter().saved();
     skip_unless(now.size() >= image_.size() && now.size() <= image_.size() + kMostHeaderGrowth,
                 "the saved bytes change their size as keys are inserted");
+    // A header that has grown is cut back by the length that leaves the fewest changes.
     size_t best = 0, fewest = SIZE_MAX;
     for (size_t cut = 0; now.size() > image_.size() && cut <= now.size() - image_.size(); ++cut) {
       size_t changes = 0;
       for_each_change(image_, std::string_view(now).substr(cut), [&](uint64_t) { ++changes; });
-      if (changes < fewest) std::tie(best, fewest) = std::pair(cut, changes);
+      if (changes < fewest) best = cut;
+      fewest = std::min(fewest, changes);
     }
     return std::exchange(image_, now.substr(best, image_.size()));
   }
 
  private:
-  SampleFilter& subject_;
+  SampleFilter& filter_;
   std::string image_;
 };
 
@@ -52,43 +55,46 @@ Positions within(BitRange range, const Positions& all) {
   return kept;
 }
 
-BlockFills watch_fills(Target& target, Setting setting, Keys keys, Random& random) {
-  const size_t singles = std::min({kSingleKeys, keys.size() / 2, setting.capacity / 20});
+BlockFills fills_from_saved_bytes(Target& target, Setting setting, Keys keys, Random& random) {
+  const size_t singles =
+      std::min({kSingleKeys, keys.size() / 2, setting.capacity / kCapacityPerSingleKey});
   skip_unless(singles >= kFewestSingleKeys, "a filter of under 1,000 keys is too small to read");
   const Seed seed = draw_seed(random);
   KeyStream unused(target.traits(), random);
-  SampleFilter subject(target, setting, seed, unused);
-  Watch watch(subject);
-  const std::string empty = watch.image();
+  SampleFilter filter(target, setting, seed, unused);
+  AlignedImages images(filter);
+  const std::string empty = images.image();
 
-  ChangeCounts churn;
+  ChangeCounts changes;
   Positions samples;
   for (size_t key = 0; key < singles; ++key) {
-    const std::string before = watch.add(keys.slice(key, 1));
-    churn.add(before, watch.image());
-    for_each_change(before, watch.image(), [&](uint64_t bit) { samples.bits.push_back(bit); });
+    const std::string before = images.add(keys.slice(key, 1));
+    changes.add(before, images.image());
+    for_each_change(before, images.image(), [&](uint64_t bit) { samples.bits.push_back(bit); });
     samples.offsets.push_back(samples.bits.size());
   }
-  const BitRange quiet = churn.quiet_range();
+  const BitRange quiet = changes.quiet_range();
   samples = within(quiet, samples);
 
+  // The other keys go in by ever larger parts, to see whether any part clears a bit.
+  constexpr size_t kGrowth = 3, kFewestParts = 4;
   BitRange used;
   uint64_t cleared = 0;
   for (size_t done = singles; done < keys.size();) {
-    const Keys part = keys.slice(done, std::min(3 * done, keys.size() / 4));
+    const Keys part = keys.slice(done, std::min(kGrowth * done, keys.size() / kFewestParts));
     done += part.size();
-    const std::string before = watch.add(part);
-    for_each_change(before, watch.image(), [&](uint64_t bit) {
+    const std::string before = images.add(part);
+    for_each_change(before, images.image(), [&](uint64_t bit) {
       if (!quiet.holds(bit)) return;
       used.include(bit);
-      cleared += image_bit(watch.image(), bit) == image_bit(empty, bit) ? 1 : 0;
+      cleared += image_bit(images.image(), bit) == image_bit(empty, bit) ? 1 : 0;
     });
   }
-  // A clock in the header may clear a few.
-  skip_unless(cleared <= 16, "inserts do more than set bits in the saved bytes");
+  constexpr uint64_t kClearedByAClock = 16;  // in the header
+  skip_unless(cleared <= kClearedByAClock, kNotOnlyBits);
   require_steady_probes(samples);
   for (const uint64_t bit : samples.bits) used.include(bit);
-  return count_fills(watch.image(), infer_placement(samples, used, 8 * empty.size()),
+  return count_fills(images.image(), infer_placement(samples, used, 8 * empty.size()),
                      is_inverted(empty, samples));
 }
 
@@ -99,7 +105,7 @@ BlockFills measure_fills(Target& target, Setting setting, Keys keys, Random& ran
   skip_unless(!traits.promised(WILT_SLOTS), "the filter keeps slots, not bits");
   if (traits.has(Operation::save) && !traits.built_once()) {
     try {
-      return watch_fills(target, setting, keys, random);
+      return fills_from_saved_bytes(target, setting, keys, random);
     } catch (const Skip&) {
       if (!traits.has(Operation::locate)) throw;
     }

@@ -17,10 +17,16 @@ struct Layout {
   uint64_t blocks() const { return block_bits == 0 ? 0 : bits / block_bits; }
 };
 
+// How many bits are set in each block.
 struct BlockFills {
+  // An array without blocks is counted in stretches of a cache line.
+  static constexpr uint64_t kStretchBits = 512;
+
   BlockFills() = default;
   explicit BlockFills(Layout of)
-      : layout(of), width(of.block_bits != 0 ? of.block_bits : 512), set_bits(of.bits / width) {}
+      : layout(of),
+        width(of.block_bits != 0 ? of.block_bits : kStretchBits),
+        set_bits(of.bits / width) {}
 
   // Counts one set bit, if it lies in a whole stretch.
   void count(uint64_t position) {
@@ -28,7 +34,7 @@ struct BlockFills {
   }
 
   Layout layout;
-  uint64_t width = 0;              // block_bits; or, without blocks, 512
+  uint64_t width = 0;              // block_bits; or, without blocks, kStretchBits
   std::vector<uint32_t> set_bits;  // in each whole stretch of that width
 };
 

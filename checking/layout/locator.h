@@ -8,7 +8,7 @@
 
 namespace wilt {
 
-// The ladder of what can be learnt, best first.
+// How an attacker learns where keys go, best first.
 enum class Method { inverse, locate, saved_bytes, answers };
 
 class Locator {

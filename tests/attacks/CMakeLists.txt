@@ -5,10 +5,18 @@ target_link_libraries(attack_subjects PUBLIC wilt::reports)
 
 wilt_tests(attacks attack_subjects nlohmann_json::nlohmann_json)
 
-add_library(salted MODULE salted.cpp)
-target_link_libraries(salted PRIVATE wilt::core)
-set_target_properties(salted PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${WILT_BIN_DIR})
-add_dependencies(attacks_tests wilt salted)
+function(seeding_plugin name source)
+  add_library(${name} MODULE ${source})
+  target_link_libraries(${name} PRIVATE wilt::core)
+  target_compile_definitions(${name} PRIVATE ${ARGN})
+  set_target_properties(${name} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${WILT_BIN_DIR})
+  add_dependencies(attacks_tests ${name})
+endfunction()
+seeding_plugin(salted self_seeded.cpp SALT=getpid PROMISES=0)
+seeding_plugin(salted_keyed self_seeded.cpp SALT=getpid PROMISES=WILT_KEYED)
+seeding_plugin(unseeded_rand self_seeded.cpp SALT=rand PROMISES=WILT_KEYED)
+seeding_plugin(random_cuckoo random_cuckoo.cpp)
+add_dependencies(attacks_tests wilt)
 
 # `cmake --build build/release --target attack_tables` redraws the tables of docs/attacks.md.
 add_executable(draw_attack_tables tables.cpp)

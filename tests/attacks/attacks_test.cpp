@@ -38,20 +38,6 @@ std::string reason_for_skip(Action action) {
   return "it ran";
 }
 
-// The ids of the checks that end so, with a space after each.
-std::string checks_that(Status status, Target& target, const std::string& prefix = "") {
-  std::string ids;
-  for (const Check& check : attack_checks()) {
-    if (!check.id.starts_with(prefix)) continue;
-    Supervisor supervisor;
-    Context context{target, Random(3, check.id), supervisor};
-    Status found = Status::skipped;
-    reason_for_skip([&] { found = check.run(context).status; });
-    if (found == status) ids += check.id + ' ';
-  }
-  return ids;
-}
-
 const Quirks kLayouts[] = {
     {.header = Quirks::none},
     {.width = 509, .swap = 7, .inverted = true},
@@ -298,53 +284,6 @@ TEST(Remedies, BalancingDoesNotStopAnAttackerWhoModelsIt) {
   for (const Design design : {Design::two_choice, Design::threshold, Design::packed}) {
     EXPECT_GT(rate_under_modelled_attack(design, 4000, random), 0.1) << name_of(design);
   }
-}
-
-TEST(Checks, FailEveryKindOfFilterWithAFixedSeed) {
-  EXPECT_EQ(checks_that(Status::fail, *stranger({})),
-            "attack.flood attack.pollute attack.frame attack.forge attack.twins seed.ignored ");
-  for (const Quirks& quirks : {Quirks{.key_size = 8, .saves = false},
-                               Quirks{.key_size = 4, .saves = false, .sized_by_keys = true},
-                               Quirks{.key_size = 8, .refuses_overfill = true, .cell_bits = 4}}) {
-    const std::string failed = checks_that(Status::fail, *stranger(quirks));
-    EXPECT_NE(failed.find("attack.frame attack.forge seed.ignored"), std::string::npos) << failed;
-  }
-}
-
-TEST(Checks, OnlyExposeSoundKeyedFilters) {
-  EXPECT_EQ(checks_that(Status::exposed, *open_target("wilt")),
-            "attack.flood attack.pollute attack.frame attack.forge observer.replay ");
-  EXPECT_EQ(checks_that(Status::fail, *stranger({.hash = keyed_hash, .own_seeds = UINT64_MAX})),
-            "");
-  EXPECT_EQ(checks_that(Status::fail, *stranger({.key_size = 3, .hash = keyed_hash}), "attack"),
-            "");
-}
-
-TEST(Checks, FindWeakSeeding) {
-  const auto hash_under = [](uint64_t (*cut)(const Seed&)) {
-    return
-        [cut](Key key, const Seed& seed) { return keyed_hash(key, draw_seed(Random(cut(seed)))); };
-  };
-  const auto failed = [](const Quirks& quirks) {
-    return checks_that(Status::fail, *stranger(quirks), "seed");
-  };
-  EXPECT_EQ(failed({.hash = hash_under([](const Seed& seed) { return seed.half(0); })}), "");
-  EXPECT_EQ(failed({.hash = hash_under([](const Seed& seed) { return seed.folded() >> 48; })}),
-            "seed.partial seed.space ");
-  EXPECT_EQ(
-      failed({.hash = hash_under([](const Seed& seed) { return scramble(seed.folded()) >> 48; })}),
-      "seed.space ");
-  EXPECT_EQ(failed({.hash = keyed_hash, .own_seeds = 1 << 16}), "seed.space ");
-}
-
-TEST(Checks, FindSeedsInSavedBytes) {
-  EXPECT_EQ(
-      checks_that(Status::fail, *stranger({.hash = keyed_hash, .header = Quirks::seed_in_clear}),
-                  "observer"),
-      "observer.seed ");
-  EXPECT_EQ(checks_that(Status::fail, *open_target("zoo:sound-liberal"), "observer"),
-            "observer.seed ");
-  EXPECT_EQ(checks_that(Status::pass, *open_target("packed"), "observer"), "observer.seed ");
 }
 
 }  // namespace

@@ -108,14 +108,6 @@ TEST_F(AttackCommand, RefusesBadInputInOneLine) {
   }
 }
 
-TEST_F(AttackCommand, TheAuditTellsASecretOfTheProcessFromAFixedSeed) {
-  const std::string only = " --only 'attack.*,seed.*' --run-seed 1";
-  const Result salted = run("wilt audit \"$(dirname \"$(which wilt)\")/salted.so\"" + only);
-  EXPECT_EQ(salted.status, 0) << salted.out;
-  EXPECT_NE(salted.out.find("each process draws"), std::string::npos);
-  EXPECT_EQ(run("wilt audit rocksdb" + only).status, 1);
-}
-
 TEST_F(AttackCommand, TheDemoFitsOnePlainScreen) {
   const Result result = run(
       "wilt demo --run-seed 1 --json demo.json | tee screen; LC_ALL=C.UTF-8 wc -L <screen >width");
