@@ -101,9 +101,9 @@ Plot plot_of(const Request& request, const std::vector<Measurement>& results) {
   for (const Measurement& m : results) {
     if (request.block_bits.size() > 1 && !m.shape.has_blocks()) continue;
     const std::string name(name_of(m.shape.design));
-    if (plot.series.empty() || plot.series.back().name != name) plot.series.push_back({name});
-    plot.series.back().x.push_back(x_of(m.shape).second);
-    plot.series.back().y.push_back(m.rate);
+    if (plot.curves.empty() || plot.curves.back().name != name) plot.curves.push_back({name});
+    plot.curves.back().x.push_back(x_of(m.shape).second);
+    plot.curves.back().y.push_back(m.rate);
   }
   return plot;
 }

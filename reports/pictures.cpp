@@ -78,8 +78,8 @@ std::string fill_histogram(const Figures& figures) {
   if (figures.honest_fills.empty() || figures.ideal_fills.empty()) return "";
   const size_t bin = std::max<size_t>(1, figures.block_bits / 64),
                bins = figures.block_bits / bin + 1;
-  Series seen{"measured", {}, std::vector<double>(bins), Series::bars};
-  Series ideal{"an ideal hash", {}, std::vector<double>(bins), Series::dashed};
+  Curve seen{"measured", {}, std::vector<double>(bins), Curve::bars};
+  Curve ideal{"an ideal hash", {}, std::vector<double>(bins), Curve::dashed};
   for (size_t i = 0; i < bins; ++i) seen.x.push_back(i * bin + (bin - 1) / 2.0);
   ideal.x = seen.x;
   for (const uint32_t fill : figures.honest_fills)

@@ -77,25 +77,25 @@ std::string text(double x, double y, std::string_view anchor, std::string_view w
                      more, escape_markup(words));
 }
 
-std::string draw(const Series& series, const char* colour, const Scale& x, const Scale& y) {
+std::string draw(const Curve& curve, const char* colour, const Scale& x, const Scale& y) {
   std::string line, marks;
-  const double bar = series.x.size() > 1 ? 0.85 * (x(series.x[1]) - x(series.x[0])) : 8;
-  for (size_t i = 0; i < series.x.size(); ++i) {
-    if (!x.shows(series.x[i]) || !y.shows(series.y[i])) continue;
-    const double px = x(series.x[i]), py = y(series.y[i]);
-    if (series.style == Series::bars) {
+  const double bar = curve.x.size() > 1 ? 0.85 * (x(curve.x[1]) - x(curve.x[0])) : 8;
+  for (size_t i = 0; i < curve.x.size(); ++i) {
+    if (!x.shows(curve.x[i]) || !y.shows(curve.y[i])) continue;
+    const double px = x(curve.x[i]), py = y(curve.y[i]);
+    if (curve.style == Curve::bars) {
       marks += fmt::format("<rect x='{:.1f}' y='{:.1f}' width='{:.1f}' height='{:.1f}'/>",
                            px - bar / 2, py, bar, kBottom - py);
       continue;
     }
     line += fmt::format("{:.1f},{:.1f} ", px, py);
-    if (series.style == Series::marked)
+    if (curve.style == Curve::marked)
       marks += fmt::format("<circle cx='{:.1f}' cy='{:.1f}' r='3'/>", px, py);
   }
   return fmt::format(
       "<g fill='{0}'>{1}</g><polyline points='{2}' fill='none' stroke='{0}' "
       "stroke-width='2'{3}/>\n",
-      colour, marks, line, series.style == Series::dashed ? " stroke-dasharray='6 4'" : "");
+      colour, marks, line, curve.style == Curve::dashed ? " stroke-dasharray='6 4'" : "");
 }
 
 }  // namespace
@@ -116,12 +116,12 @@ std::string escape_markup(std::string_view bytes) {
 
 std::string to_svg(const Plot& plot) {
   std::vector<double> xs, ys{0};
-  for (const Series& series : plot.series) {
-    xs.insert(xs.end(), series.x.begin(), series.x.end());
-    ys.insert(ys.end(), series.y.begin(), series.y.end());
+  for (const Curve& curve : plot.curves) {
+    xs.insert(xs.end(), curve.x.begin(), curve.x.end());
+    ys.insert(ys.end(), curve.y.begin(), curve.y.end());
   }
   const Scale x(plot.x, xs, kLeft, kRight), y(plot.y, ys, kBottom, kTop);
-  const double height = kLegendTop + 20.0 * static_cast<int>((plot.series.size() + 2) / 3);
+  const double height = kLegendTop + 20.0 * static_cast<int>((plot.curves.size() + 2) / 3);
 
   std::string svg = fmt::format(
       "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 660 {0}' width='660' role='img' "
@@ -139,14 +139,14 @@ std::string to_svg(const Plot& plot) {
   }
   svg += text((kLeft + kRight) / 2, kBottom + 36, "middle", plot.x.label);
   svg += text(-(kTop + kBottom) / 2, 14, "middle", plot.y.label, " transform='rotate(-90)'");
-  for (size_t i = 0; i < plot.series.size(); ++i) {
+  for (size_t i = 0; i < plot.curves.size(); ++i) {
     const char* colour = kColours[i % std::size(kColours)];
     const double left = kLeft + 190.0 * (i % 3), top = kLegendTop + 20.0 * static_cast<int>(i / 3);
-    svg += draw(plot.series[i], colour, x, y);
+    svg += draw(plot.curves[i], colour, x, y);
     svg +=
         fmt::format("<path d='M{} {}h18' stroke='{}' stroke-width='3'{}/>", left, top - 4, colour,
-                    plot.series[i].style == Series::dashed ? " stroke-dasharray='6 4'" : "");
-    svg += text(left + 24, top, "start", plot.series[i].name);
+                    plot.curves[i].style == Curve::dashed ? " stroke-dasharray='6 4'" : "");
+    svg += text(left + 24, top, "start", plot.curves[i].name);
   }
   return svg + "</svg>\n";
 }

@@ -6,7 +6,7 @@
 
 namespace wilt {
 
-struct Series {
+struct Curve {
   std::string name;
   std::vector<double> x, y;
   enum Style { marked, dashed, bars } style = marked;
@@ -21,7 +21,7 @@ struct Axis {
 struct Plot {
   std::string title;
   Axis x, y;
-  std::vector<Series> series;
+  std::vector<Curve> curves;
 };
 
 // A whole <svg> element, which is also a valid file.
