@@ -54,8 +54,9 @@ std::string read_file(const std::string& path, size_t most_bytes) {
   const File file(path == "-" ? fdopen(dup(0), "rb") : std::fopen(path.c_str(), "rb"), std::fclose);
   if (!file) throw unreadable();
   std::string content;
-  if (std::error_code no_size; const uintmax_t size = fs::file_size(path, no_size) + 1) {
-    if (size - 1 > most_bytes) throw too_large();
+  std::error_code no_size;  // as of a pipe
+  if (const uintmax_t size = fs::file_size(path, no_size); !no_size && path != "-") {
+    if (size > most_bytes) throw too_large();
     content.reserve(size);
   }
   char chunk[1 << 16];
@@ -76,12 +77,15 @@ void check_writable(const std::string& path) {
   std::remove(draft.c_str());
 }
 
+void write_stream(FILE* stream, std::string_view text) {
+  std::fwrite(text.data(), 1, text.size(), stream);
+  if (std::fflush(stream) == 0 && std::ferror(stream) == 0) return;
+  throw Error(fmt::format("cannot write standard {} ({})", stream == stdout ? "output" : "error",
+                          std::strerror(errno)));
+}
+
 void write_file(const std::string& path, std::string_view content) {
-  if (path == "-") {
-    std::fwrite(content.data(), 1, content.size(), stdout);
-    if (std::fflush(stdout) != 0) throw unwritable("standard output", errno);
-    return;
-  }
+  if (path == "-") return write_stream(stdout, content);
   if (is_stream(path)) {
     std::fflush(stdout);
     if (!put(path, "ab", content)) throw unwritable(path, errno);

@@ -4,16 +4,12 @@
 #include <algorithm>
 #include <memory>
 
-#include <nlohmann/json.hpp>
-
 #include "wilt/base/error.h"
 #include "wilt/base/files.h"
 #include "wilt/base/process/child.h"
 #include "wilt/base/text.h"
 #include "wilt/checking/keys/key_file.h"
-#include "wilt/checking/statistics/ideal_filter.h"
 #include "wilt/cli/command.h"
-#include "wilt/reports/html.h"
 #include "wilt/targets/catalog.h"
 
 namespace wilt {
@@ -21,7 +17,7 @@ namespace {
 
 constexpr char kDefaultAlphabet[] = "0123456789abcdefghijklmnopqrstuvwxyz";
 
-struct Request {
+struct AttackArguments {
   const Attack* attack = nullptr;
   std::string target;
   Goal goal{{100'000, 0.01}};
@@ -36,131 +32,81 @@ KeyList read_keys(const std::string& path, const Target& target) {
   return path.empty() ? KeyList() : read_key_file(path, target.traits().key_size);
 }
 
-void complete_goal(Request& request, const Target& target) {
-  Goal& goal = request.goal;
-  const std::string& name = request.attack->name;
-  if (!request.victims_path.empty() && !request.attack->takes_victims) {
+void complete_goal(AttackArguments& arguments, const Target& target) {
+  Goal& goal = arguments.goal;
+  const std::string& name = arguments.attack->name;
+  if (!arguments.victims_path.empty() && !arguments.attack->takes_victims) {
     throw Error(fmt::format("{} has no victims: leave out --victims, or use frame", name));
   }
-  if (request.keys_path == "-" && request.victims_path == "-") {
+  if (arguments.keys_path == "-" && arguments.victims_path == "-") {
     throw Error("--keys and --victims cannot both be standard input: put one in a file");
   }
-  if (request.attack->inserts_whole_budget && goal.budget > goal.setting.capacity) {
+  if (arguments.attack->inserts_whole_budget && goal.budget > goal.setting.capacity) {
     throw Error(fmt::format("a filter for {} keys cannot take --budget {}: raise --capacity",
                             grouped(goal.setting.capacity), *goal.budget));
   }
   if (!goal.shape.prefix.empty() && goal.shape.alphabet.empty()) {
     goal.shape.alphabet = kDefaultAlphabet;
   }
-  goal.ordinary = read_keys(request.keys_path, target);
-  goal.victims = read_keys(request.victims_path, target);
+  goal.ordinary = read_keys(arguments.keys_path, target);
+  goal.victims = read_keys(arguments.victims_path, target);
 }
 
-std::string html_text(const Request& request, const std::string& title, const std::string& replay,
-                      const Damage& damage) {
-  Figures figures = damage.figures;
-  if (damage.layout && damage.layout->block_bits != 0 && !figures.honest_fills.empty()) {
-    const double load =
-        static_cast<double>(request.goal.setting.capacity) / damage.layout->blocks();
-    figures.ideal_fills = fill_distribution(figures.block_bits, load, damage.layout->probes);
+int run(AttackArguments& arguments) try {
+  const std::unique_ptr<Target> target = open_target(arguments.target, arguments.overrides);
+  complete_goal(arguments, *target);
+  const Attack& attack = *arguments.attack;
+  if (!accepts(*target, arguments.goal.setting)) {
+    throw Error(fmt::format("{} refuses {}: choose another --capacity or --rate", arguments.target,
+                            describe(arguments.goal.setting)));
   }
-  return attack_page(title, report_lines(*request.attack, damage, request.goal.setting), replay,
-                     figures);
-}
+  Random random(arguments.run_seed, attack.name);
+  const Seed seed = arguments.seed.value_or(draw_seed(random));
+  AttackReport report{.attack = &attack,
+                      .target = arguments.target,
+                      .setting = arguments.goal.setting,
+                      .bits_per_key = arguments.overrides.bits_per_key,
+                      .seed = seed,
+                      .run_seed = arguments.run_seed,
+                      .replay = {"wilt", "attack", attack.name, arguments.target, "--run-seed",
+                                 std::to_string(arguments.run_seed)},
+                      .damage = measure_attack(attack, *target, arguments.goal, seed, random)};
+  report.replay.insert(report.replay.end(), arguments.options.begin(), arguments.options.end());
 
-std::string json_text(const Request& request, const std::string& seed, const Damage& damage) {
-  const Attack& attack = *request.attack;
-  const Plan& plan = damage.plan;
-  nlohmann::ordered_json json = {{"attack", attack.name},
-                                 {"target", printable(request.target)},
-                                 {"capacity", request.goal.setting.capacity},
-                                 {"rate", request.goal.setting.rate},
-                                 {"seed", seed},
-                                 {"run_seed", request.run_seed},
-                                 {"rung", name_of(plan.method)},
-                                 {"keys", attack.count(plan)},
-                                 {"cpu_seconds", damage.seconds},
-                                 {"honest_rate", damage.honest.rate()},
-                                 {"attacked_rate", damage.attacked.rate()},
-                                 {"control_rate", damage.control.rate()},
-                                 {"queries", damage.attacked.queries},
-                                 {"summary", verdict(attack, damage)},
-                                 {"notes", plan.notes}};
-  if (plan.ceiling) json["ceiling"] = *plan.ceiling;
-  if (plan.least_keys) json["least_keys"] = *plan.least_keys;
-  if (const auto rate = one_percent_rate(damage, request.goal.setting))
-    json["one_percent_rate"] = *rate;
-  if (const std::optional<Layout> layout = damage.layout) {
-    json["layout"] = {
-        {"bits", layout->bits}, {"block_bits", layout->block_bits}, {"probes", layout->probes}};
+  if (!arguments.keys_out_path.empty()) {
+    write_file(arguments.keys_out_path, format_keys(attack.chosen(report.damage.plan)));
   }
-  for (size_t i = 0; i < damage.figures.budgets.size(); ++i) {
-    json["damage"].push_back({{"budget", static_cast<uint64_t>(damage.figures.budgets[i])},
-                              {"rate", damage.figures.damage[i]}});
-  }
-  return json.dump(2) + '\n';
-}
-
-int run(Request& request) try {
-  const std::unique_ptr<Target> target = open_target(request.target, request.overrides);
-  complete_goal(request, *target);
-  const Attack& attack = *request.attack;
-  if (!accepts(*target, request.goal.setting)) {
-    throw Error(fmt::format("{} refuses {}: choose another --capacity or --rate", request.target,
-                            describe(request.goal.setting)));
-  }
-  Random random(request.run_seed, attack.name);
-  const Seed seed = request.seed.value_or(draw_seed(random));
-  const Damage damage = measure_attack(attack, *target, request.goal, seed, random);
-
-  const uint64_t capacity = request.goal.setting.capacity;
-  const std::string title = fmt::format(
-      "{} on {}, {}", attack.name, printable(request.target),
-      request.overrides.bits_per_key ? fmt::format("{} keys at {} bits each", grouped(capacity),
-                                                   *request.overrides.bits_per_key)
-                                     : describe(request.goal.setting));
-  const std::string seed_text = to_hex(bytes_of(seed.bytes()));
-  const bool piped =
-      request.json_path == "-" || request.html_path == "-" || request.keys_out_path == "-";
-  fmt::print(piped ? stderr : stdout, "{}filter seed {}, run seed {}\n",
-             report_text(title, attack, damage, request.goal.setting, !piped && use_colour()),
-             seed_text, request.run_seed);
-
-  std::vector<std::string> replay = {"wilt",       "attack",
-                                     attack.name,  request.target,
-                                     "--run-seed", std::to_string(request.run_seed)};
-  replay.insert(replay.end(), request.options.begin(), request.options.end());
-  if (!request.keys_out_path.empty()) {
-    write_file(request.keys_out_path, format_keys(attack.chosen(damage.plan)));
-  }
-  if (!request.json_path.empty())
-    write_file(request.json_path, json_text(request, seed_text, damage));
-  if (!request.html_path.empty()) {
-    write_file(request.html_path, html_text(request, title, shell_command(replay), damage));
-  }
+  if (!arguments.json_path.empty()) write_file(arguments.json_path, to_json(report));
+  if (!arguments.html_path.empty()) write_file(arguments.html_path, to_html(report));
+  FILE* out = stream_beside({arguments.json_path, arguments.html_path, arguments.keys_out_path});
+  write_stream(out, to_text(report, use_colour(out)));
   return 0;
 } catch (const Skip& skip) {
   throw Error(fmt::format("{} cannot work on {}: {}. That does not show it safe",
-                          request.attack->name, request.target, skip.what()));
+                          arguments.attack->name, arguments.target, skip.what()));
 } catch (const Violation& violation) {
-  throw Error(fmt::format("{} broke the contract: {}; run `wilt audit` on it", request.target,
+  throw Error(fmt::format("{} broke the contract: {}; run `wilt audit` on it", arguments.target,
                           violation.what()));
 }
 
+// "a-f" is a range, as are "0-9" and "A-Z". In "9-a" or "+-/", the dash is itself.
+bool starts_with_range(std::string_view text) {
+  if (text.size() < 3 || text[1] != '-' || text[0] >= text[2]) return false;
+  const auto lies_in = [&](char first, char last) { return first <= text[0] && text[2] <= last; };
+  return lies_in('0', '9') || lies_in('a', 'z') || lies_in('A', 'Z');
+}
+
 std::string parse_alphabet(const std::string& text) {
-  if (text.empty() || std::any_of(text.begin(), text.end(), [](uint8_t c) { return c > 127; })) {
+  if (text.empty() ||
+      std::any_of(text.begin(), text.end(), [](char c) { return isascii(c) == 0; })) {
     throw Error("list the ASCII characters that keys may hold, such as 0-9a-f");
   }
   std::string letters;
-  for (size_t i = 0; i < text.size(); ++i) {
-    letters += text[i];
-    const std::string range = text.substr(i, 3);
-    for (const std::string_view kind : {"09", "az", "AZ"}) {
-      if (range.size() < 3 || range[1] != '-') break;
-      if (range[0] < kind[0] || range[0] >= range[2] || range[2] > kind[1]) continue;
-      for (char c = range[0]; c < range[2];) letters += ++c;
-      i += 2;
-    }
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::string_view item = rest.substr(0, starts_with_range(rest) ? 3 : 1);
+    for (int letter = item.front(); letter <= item.back(); ++letter)
+      letters += static_cast<char>(letter);
+    rest.remove_prefix(item.size());
   }
   return letters;
 }
@@ -168,20 +114,20 @@ std::string parse_alphabet(const std::string& text) {
 }  // namespace
 
 Command attack_command() {
-  const auto request = std::make_shared<Request>();
+  const auto arguments = std::make_shared<AttackArguments>();
   const auto into = [&](const char* name, const char* value, const char* help, auto& field,
                         auto parse) {
-    return Option{name, value, help, [=, &field](const std::string& text) {
-                    field = parse(text);
-                    request->options.insert(request->options.end(), {name, text});
-                  }};
+    return Parameter{name, value, help, [=, &field](const std::string& text) {
+                       field = parse(text);
+                       arguments->options.insert(arguments->options.end(), {name, text});
+                     }};
   };
   const auto count = [](uint64_t least, uint64_t most) {
     return [=](const std::string& text) { return parse_count(text, least, most); };
   };
   const auto as_is = [](const std::string& text) { return text; };
-  Goal& goal = request->goal;
-  CoreOverrides& core = request->overrides;
+  Goal& goal = arguments->goal;
+  CoreOverrides& core = arguments->overrides;
   return {
       "attack",
       "Show what chosen keys do to a filter",
@@ -189,24 +135,25 @@ Command attack_command() {
       "wilt attack flood blocked --seed 000102030405060708090a0b0c0d0e0f\n"
       "wilt attack frame ./mine.so --victims victims.txt --prefix user: --length 11",
       {{"NAME", "", "One of " + attack_names(),
-        [=](const std::string& text) { request->attack = &attack_named(text); }, Option::required},
+        [=](const std::string& text) { arguments->attack = &attack_named(text); },
+        Parameter::required},
        {"TARGET", "", "See `wilt targets`",
-        [=](const std::string& text) { request->target = text; }, Option::required},
+        [=](const std::string& text) { arguments->target = text; }, Parameter::required},
        into("--capacity", "N", "The keys in the filter (default: 100,000)", goal.setting.capacity,
             count(1, kMostFileKeys)),
        into("--rate", "P", "The rate that it promises (default: 0.01)", goal.setting.rate,
             parse_rate),
-       into("--seed", "HEX", "Its seed, which the attacker knows (default: random)", request->seed,
-            parse_seed),
+       into("--seed", "HEX", "Its seed, which the attacker knows (default: random)",
+            arguments->seed, parse_seed),
        into("--budget", "N", "The most keys to choose (pollute's default: the capacity)",
             goal.budget, count(1, kMostFileKeys)),
        into("--keys", "FILE", "The ordinary keys that fill the rest (default: random)",
-            request->keys_path, as_is),
-       into("--victims", "FILE", "The keys to frame (default: random)", request->victims_path,
+            arguments->keys_path, as_is),
+       into("--victims", "FILE", "The keys to frame (default: random)", arguments->victims_path,
             as_is),
        into("--prefix", "TEXT", "Chosen keys start with this", goal.shape.prefix, as_is),
        into("--length", "N", "Their length in bytes, the prefix included", goal.shape.length,
-            count(1, 1024)),
+            count(1, kLongestCraftedKey)),
        into("--alphabet", "TEXT",
             "Their characters (default: 0-9 and a-z after a prefix, else any)", goal.shape.alphabet,
             parse_alphabet),
@@ -214,13 +161,13 @@ Command attack_command() {
             core.bits_per_key, [](const std::string& text) { return parse_number(text, 1, 256); }),
        into("--block-bits", "W", "The width of its blocks", core.block_bits, count(256, 4096)),
        into("--hashes", "K", "The bits that a key sets in it", core.probes, count(1, 64)),
-       output_option("--keys-out", "Write the chosen keys", request->keys_out_path),
-       output_option("--html", "Write the result as one page", request->html_path),
-       json_option(request->json_path),
-       run_seed_option(request->run_seed)},
+       output_option("--keys-out", "Write the chosen keys", arguments->keys_out_path),
+       output_option("--html", "Write the result as one page", arguments->html_path),
+       json_option(arguments->json_path),
+       run_seed_option(arguments->run_seed)},
       [=] {
         return run_in_fork(
-            [&] { return run(*request); },
+            [&] { return run(*arguments); },
             [](Ending ending) -> int {
               throw Error(fmt::format("the target {}: `wilt audit` shows where", describe(ending)));
             });

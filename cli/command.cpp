@@ -62,7 +62,7 @@ Seed parse_seed(const std::string& text) {
   return Seed::known(seed);
 }
 
-Option output_option(std::string name, std::string help, std::string& path) {
+Parameter output_option(std::string name, std::string help, std::string& path) {
   return {std::move(name),
           "FILE",
           std::move(help),
@@ -70,23 +70,27 @@ Option output_option(std::string name, std::string help, std::string& path) {
             if (value.empty()) throw Error("give a path");
             check_writable(path = value);
           },
-          Option::once,
+          Parameter::once,
           true};
 }
 
-Option json_option(std::string& path) {
+Parameter json_option(std::string& path) {
   return output_option("--json", "Write the result as JSON", path);
 }
 
-Option run_seed_option(uint64_t& run_seed) {
+Parameter run_seed_option(uint64_t& run_seed) {
   run_seed = std::random_device()();
   return {"--run-seed", "N", "Repeat the run that printed this number",
           [&run_seed](const std::string& value) { run_seed = parse_count(value, 0, UINT64_MAX); }};
 }
 
-bool use_colour() {
+bool use_colour(FILE* stream) {
   const char* no_colour = std::getenv("NO_COLOR");
-  return isatty(STDOUT_FILENO) == 1 && (no_colour == nullptr || *no_colour == '\0');
+  return isatty(fileno(stream)) == 1 && (no_colour == nullptr || *no_colour == '\0');
+}
+
+FILE* stream_beside(const std::vector<std::string>& paths) {
+  return std::find(paths.begin(), paths.end(), "-") == paths.end() ? stdout : stderr;
 }
 
 }  // namespace wilt

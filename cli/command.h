@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdio>
 #include <functional>
 #include <optional>
 #include <string>
@@ -14,7 +15,8 @@ namespace wilt {
 // Receives the option's value, and throws Error if it is bad. The message follows "--name VALUE: ".
 using Setter = std::function<void(const std::string& value)>;
 
-struct Option {
+// An option, or a positional argument.
+struct Parameter {
   enum Use { once, required, repeated };  // a repeated option also takes a list, split at commas
 
   std::string name;   // "--rate", or "TARGET" for a positional argument
@@ -29,7 +31,7 @@ struct Command {
   std::string name;
   std::string summary;
   std::string examples;  // command lines, one to a line
-  std::vector<Option> options;
+  std::vector<Parameter> parameters;
   std::function<int()> run;  // returns the exit status
 };
 
@@ -39,12 +41,15 @@ double parse_rate(const std::string& text);  // strictly between 0 and 1
 Seed parse_seed(const std::string& text);
 
 // Options that several commands have. The references must outlive the command.
-Option output_option(std::string name, std::string help, std::string& path);  // checked at once
-Option json_option(std::string& path);
-Option run_seed_option(uint64_t& run_seed);  // also sets it to a fresh value, as the default
+Parameter output_option(std::string name, std::string help, std::string& path);  // checked at once
+Parameter json_option(std::string& path);
+Parameter run_seed_option(uint64_t& run_seed);  // also sets it to a fresh value, as the default
 
-// Whether standard output is a terminal and NO_COLOR is not set.
-bool use_colour();
+// Whether the stream is a terminal and NO_COLOR is not set.
+bool use_colour(FILE* stream = stdout);
+
+// Where text for people goes: standard output, unless one of these output paths takes that.
+FILE* stream_beside(const std::vector<std::string>& paths);
 
 Command targets_command();
 Command checks_command();

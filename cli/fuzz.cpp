@@ -1,143 +1,78 @@
 // wilt fuzz
 #include <cerrno>
 #include <memory>
-#include <sstream>
+#include <utility>
 
-#include <nlohmann/json.hpp>
 #include <unistd.h>
 
 #include "wilt/base/error.h"
 #include "wilt/base/files.h"
-#include "wilt/base/text.h"
 #include "wilt/cli/command.h"
 #include "wilt/core/detail/parallel.h"
-#include "wilt/fuzz/campaign/campaign.h"
+#include "wilt/reports/campaign.h"
 #include "wilt/reports/colour.h"
 
 namespace wilt {
 namespace {
 
-struct Arguments {
-  Campaign campaign{.jobs = core_count()};
+struct FuzzArguments {
+  Campaign campaign{.jobs = core_count(), .program = program_invocation_name};
   std::string json, replay;
 };
 
-std::string replay_command(const Campaign& campaign, const FuzzFinding& finding) {
-  std::vector<std::string> words = {program_invocation_name, "fuzz"};
-  if (!campaign.target.empty()) words.push_back(campaign.target);
-  words.insert(words.end(), {"--replay", finding.input});
-  return shell_command(words);
-}
+// A terminal gets one line that changes, and a log a new one now and then.
+class CampaignProgress {
+ public:
+  explicit CampaignProgress(const Campaign& campaign) : campaign_(campaign) {}
 
-std::string printable_lines(const std::string& text, std::string_view indent) {
-  std::istringstream lines(text);
-  std::string result;
-  for (std::string line; std::getline(lines, line);)
-    result += fmt::format("{}{}\n", indent, printable(line));
-  return result;
-}
-
-std::string to_text(const Campaign& campaign, const CampaignResult& result) {
-  constexpr std::string_view kRow = "{:<12} {:>12} {:>9} {:>7} {:>7}\n";
-  std::string text = fmt::format(kRow, "fuzzer", "executions", "a second", "edges", "corpus");
-  for (const auto& [name, counts, seconds, stored] : result.fuzzers) {
-    text += fmt::format(kRow, name, grouped(counts.executions),
-                        grouped(counts.executions / std::max(seconds, 0.01)),
-                        grouped(counts.coverage), grouped(counts.corpus));
-  }
-  for (const FuzzFinding& finding : result.findings) {
-    text +=
-        fmt::format("\n{} {}\n{}  input:  {}\n  replay: {}\n", styled("FAIL", kRed, use_colour()),
-                    finding.failure.summary, printable_lines(finding.failure.example, "    "),
-                    printable(finding.input.string()), replay_command(campaign, finding));
-  }
-  const size_t count = result.findings.size();
-  return text + fmt::format(
-                    "\n{} finding{} in {:.0f} s{}. Run seed {}. The same command resumes from {}\n",
-                    count == 0 ? "No" : grouped(count), count == 1 ? "" : "s", result.seconds,
-                    is_interrupted() ? ", interrupted" : "", campaign.run_seed,
-                    printable(campaign.dir.string()));
-}
-
-std::string to_json(const Campaign& campaign, const CampaignResult& result,
-                    const std::string& note) {
-  using Json = nlohmann::ordered_json;
-  Json json = {{"target", campaign.target},
-               {"run_seed", campaign.run_seed},
-               {"seconds", result.seconds},
-               {"executions", result.total().executions},
-               {"findings", Json::array()}};
-  if (!note.empty()) json["note"] = note;
-  for (const auto& [name, counts, seconds, stored] : result.fuzzers) {
-    json["fuzzers"].push_back({{"name", name},
-                               {"seconds", seconds},
-                               {"executions", counts.executions},
-                               {"edges", counts.coverage},
-                               {"corpus", counts.corpus}});
-  }
-  for (const FuzzFinding& finding : result.findings) {
-    json["findings"].push_back({{"summary", finding.failure.summary},
-                                {"case", finding.failure.example},
-                                {"input", finding.input.string()},
-                                {"replay", replay_command(campaign, finding)},
-                                {"seconds", finding.seconds}});
-  }
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
-}
-
-int run_replay(const std::string& target, const std::filesystem::path& input) {
-  const std::vector<std::string> names = fuzzer_names(target);
-  if (!std::filesystem::is_regular_file(input)) {
-    throw Error(fmt::format("there is no file {}: check the path", input.string()));
-  }
-  if (std::count(names.begin(), names.end(), fuzzer_of(input)) == 0) {
-    throw Error(
-        fmt::format("{} is not an input for this target: give a file whose name starts with its "
-                    "fuzzer's, as in {}-1",
-                    input.string(), names.front()));
-  }
-  const std::string log = replay(target, input);
-  const std::optional<FuzzFailure> failure = failure_in(log);
-  if (!failure && text_after(log, "Executed ").empty())
-    throw Error("the replay did not finish: run it again");
-  if (failure) fmt::print(stderr, "{}", printable_lines(log, ""));
-  fmt::print("{}\n", failure ? "FAIL " + failure->summary : "This input does not fail.");
-  return failure ? 1 : 0;
-}
-
-int run(const Arguments& arguments) {
-  const Campaign& campaign = arguments.campaign;
-  if (!arguments.replay.empty()) return run_replay(campaign.target, arguments.replay);
-
-  // A terminal gets one line that changes, and a log a new one every ten seconds.
-  const bool live = isatty(STDERR_FILENO) == 1;
-  std::optional<std::string> note;
-  double next_line = live ? 0 : 10;
-  const CampaignResult result = run_campaign(campaign, [&](const CampaignResult& now) {
-    if (!note) {
-      note = what_is_missing(campaign.target);
-      if (!note->empty()) fmt::print(stderr, "wilt: {}\n", *note);
+  void show(const CampaignResult& so_far) {
+    if (!std::exchange(has_started_, true)) {
+      const std::string note = instrumentation_note(campaign_, so_far.instrumentation);
+      if (!note.empty()) write_stream(stderr, "wilt: " + note + '\n');
     }
-    if (now.seconds < next_line) return;
-    next_line = now.seconds + (live ? 0.25 : 10);
-    const Counts total = now.total();
-    fmt::print(stderr, "{}[{:.0f}/{:.0f} s] {} executions/s, {} edges, corpus {}, findings {}{}",
-               live ? "\r\x1b[K" : "", now.seconds, campaign.seconds,
-               grouped(total.executions / std::max(now.seconds, 0.01)), grouped(total.coverage),
-               grouped(total.corpus), now.findings.size(), live ? "" : "\n");
-  });
-  if (live) fmt::print(stderr, "\r\x1b[K");
-  if (!arguments.json.empty())
-    write_file(arguments.json, to_json(campaign, result, note.value_or("")));
-  if (arguments.json != "-") fmt::print("{}", to_text(campaign, result));
+    if (so_far.seconds < last_shown_ + (live_ ? kSecondsOnTerminal : kSecondsInLog)) return;
+    last_shown_ = so_far.seconds;
+    const std::string line = progress_line(campaign_, so_far);
+    write_stream(stderr, live_ ? kEraseLine + line : line + '\n');
+  }
+
+  void end() const {
+    if (live_) write_stream(stderr, kEraseLine);
+  }
+
+ private:
+  static constexpr double kSecondsOnTerminal = 0.25, kSecondsInLog = 10;
+
+  const Campaign& campaign_;
+  const bool live_ = isatty(STDERR_FILENO) == 1;
+  bool has_started_ = false;
+  double last_shown_ = 0;
+};
+
+int run_replay(const FuzzArguments& arguments) {
+  const Replay replay = replay_file(arguments.campaign.target, arguments.replay);
+  write_stream(stderr, full_report(replay));
+  write_stream(stdout, to_text(replay));
+  return replay.failure ? 1 : 0;
+}
+
+int run(const FuzzArguments& arguments) {
+  if (!arguments.replay.empty()) return run_replay(arguments);
+  const Campaign& campaign = arguments.campaign;
+  CampaignProgress progress(campaign);
+  const CampaignResult result =
+      run_campaign(campaign, [&](const CampaignResult& so_far) { progress.show(so_far); });
+  progress.end();
+  if (!arguments.json.empty()) write_file(arguments.json, to_json(campaign, result));
+  if (arguments.json != "-") write_stream(stdout, to_text(campaign, result, use_colour()));
   return result.findings.empty() ? 0 : 1;
 }
 
 }  // namespace
 
 Command fuzz_command() {
-  const auto arguments = std::make_shared<Arguments>();
-  Arguments& a = *arguments;
+  const auto arguments = std::make_shared<FuzzArguments>();
+  FuzzArguments& a = *arguments;
   using Text = const std::string&;
   const auto given = [](Text v) { return v.empty() ? throw Error("an empty name: give one") : v; };
   return {"fuzz",

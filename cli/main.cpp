@@ -15,9 +15,9 @@ namespace wilt {
 namespace {
 
 // The option that first named each file.
-using Files = std::map<std::filesystem::path, const Option*>;
+using Files = std::map<std::filesystem::path, const Parameter*>;
 
-void claim_file(Files& files, const Option& option, const std::string& path) {
+void claim_file(Files& files, const Parameter& option, const std::string& path) {
   std::error_code ignored;
   if (path == "-" ? !option.writes : std::filesystem::is_other(path, ignored)) return;
   const auto [first, fresh] = files.emplace(
@@ -27,7 +27,7 @@ void claim_file(Files& files, const Option& option, const std::string& path) {
   }
 }
 
-void add_option(CLI::App& app, const Option& option, Files& files) {
+void add_option(CLI::App& app, const Parameter& option, Files& files) {
   const auto set = [&option, &files](const std::string& value) {
     try {
       option.set(value);
@@ -40,7 +40,7 @@ void add_option(CLI::App& app, const Option& option, Files& files) {
   if (option.name.starts_with('-') && option.value.empty()) {
     app.add_flag_callback(
         option.name, [set] { set(""); }, option.help);
-  } else if (option.use == Option::repeated) {
+  } else if (option.use == Parameter::repeated) {
     const auto set_each = [set](const std::vector<std::string>& values) {
       std::for_each(values.begin(), values.end(), set);
     };
@@ -51,7 +51,7 @@ void add_option(CLI::App& app, const Option& option, Files& files) {
   } else {
     app.add_option_function<std::string>(option.name, set, option.help)
         ->option_text(option.value.empty() ? " " : option.value)
-        ->required(option.use == Option::required);
+        ->required(option.use == Parameter::required);
   }
 }
 
@@ -69,7 +69,7 @@ int run(int argc, char** argv) {
   for (const Command& command : commands) {
     CLI::App* sub =
         app.add_subcommand(command.name, command.summary)->footer("Examples:\n" + command.examples);
-    for (const Option& option : command.options) add_option(*sub, option, files);
+    for (const Parameter& option : command.parameters) add_option(*sub, option, files);
   }
   try {
     app.parse(argc, argv);

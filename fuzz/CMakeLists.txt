@@ -2,7 +2,7 @@ option(WILT_FUZZERS "Build the program that `wilt fuzz` runs, if the compiler ha
 set(WILT_FUZZING_ENGINE "" CACHE STRING
     "Link this engine instead, and leave instrumentation to CMAKE_CXX_FLAGS, as OSS-Fuzz does")
 
-set(generic bounded.cpp decode.cpp fuzzer.cpp load.cpp sequence.cpp)
+set(generic bounded.cpp decode.cpp entry_points.cpp load.cpp sequence.cpp)
 wilt_library(fuzz ${generic})
 target_link_libraries(wilt_fuzz PUBLIC wilt::properties)
 
@@ -26,9 +26,9 @@ endif()
 target_sources(wilt_own_fuzzers INTERFACE ${own})
 
 # Highway forces inlining. With UBSan's checks in each copy, one kernel takes minutes to compile.
-set(inline_at_will always_inline=unused flatten=unused)
+set(no_forced_inlining always_inline=unused flatten=unused)
 if(WILT_FUZZING_ENGINE OR CMAKE_CXX_FLAGS MATCHES "-fsanitize=[^ ]*undefined")
-  target_compile_definitions(wilt_core PRIVATE ${inline_at_will})
+  target_compile_definitions(wilt_core PRIVATE ${no_forced_inlining})
 endif()
 
 if(WILT_FUZZING_ENGINE)
@@ -50,19 +50,19 @@ if(NOT WILT_HAS_SANITIZERS)
 endif()
 
 # The code under test is compiled again with instrumentation. The linker takes these objects before
-# their plain twins in the libraries, which supply the rest.
+# their plain versions in the libraries, which supply the rest.
 get_target_property(core wilt_core SOURCES)
 list(TRANSFORM core PREPEND ${PROJECT_SOURCE_DIR}/core/ REGEX "^[^/]")
-file(GLOB twins CONFIGURE_DEPENDS ../targets/catalog.cpp ../checking/keys/key_file.cpp
+file(GLOB beside_core CONFIGURE_DEPENDS ../targets/catalog.cpp ../checking/keys/key_file.cpp
      ../base/text.cpp ../targets/pipe/connection.cpp ../targets/pipe/pipe_*.cpp
      ../targets/zoo/crash_bugs.cpp ../targets/zoo/lost_key_bugs.cpp ../targets/zoo/sound_filters.cpp
      ../properties/model/model.cpp)
-add_executable(wilt_fuzzer main.cpp decode.cpp ${core} ${twins})
+add_executable(wilt_fuzzer main.cpp decode.cpp ${core} ${beside_core})
 target_link_libraries(wilt_fuzzer PRIVATE wilt_own_fuzzers ${sanitize},fuzzer)
 target_compile_options(wilt_fuzzer PRIVATE ${sanitize} -fno-sanitize-recover=all -fno-sanitize=vptr
                        -O1 -gline-tables-only -fno-omit-frame-pointer)
 set_property(SOURCE ${core} PROPERTY COMPILE_DEFINITIONS
-             $<TARGET_PROPERTY:wilt_core,COMPILE_DEFINITIONS> ${inline_at_will})
+             $<TARGET_PROPERTY:wilt_core,COMPILE_DEFINITIONS> ${no_forced_inlining})
 
 # Comparisons of hashes and loop counters give libFuzzer nothing, and tracing them is most of the cost.
 set(untraced ${core} ${own} ${PROJECT_SOURCE_DIR}/properties/model/model.cpp)

@@ -37,7 +37,8 @@ void BoundedTarget::check_time() const {
 }
 
 // A blocked filter needs gigabytes at the lowest rates, and under ASan such a request ends the
-// process. No design's size grows faster than 1 / rate, so going down by tenths is safe.
+// process. So the rate is divided by ten at a time, until the filter grows large. No design's size
+// grows faster than 1 / rate, so that is safe, and half the last small filter's rate is affordable.
 bool BoundedTarget::is_affordable(Setting setting) {
   uint64_t capacity = kLeastCapacity;
   while (capacity < setting.capacity) capacity *= kCapacityStep;
@@ -50,14 +51,15 @@ bool BoundedTarget::is_affordable(Setting setting) {
       if (!search.usual_bytes) search.usual_bytes = bytes;
       return bytes && *bytes > *search.usual_bytes + kAffordableBytes;
     };
-    // Once may be a runtime that starts a thread or grows its heap.
+    // Measured twice, since the first growth may be a runtime starting a thread or enlarging its
+    // heap.
     if (is_too_large()) search.ended = is_too_large();
     if (!search.ended) search.lowest_affordable /= 10;
   }
   return setting.rate >= search.lowest_affordable / 2;
 }
 
-// The saved size tells of a filter in another process.
+// For a filter in another process, only its saved size shows how much memory it takes.
 std::optional<uint64_t> BoundedTarget::bytes_needed(Setting setting) {
   const uint64_t before = own_memory().address_space;
   const std::unique_ptr<Instance> filter = target_->create(setting, Seed::known({}));

@@ -31,7 +31,7 @@ cover show -format=html -show-instantiations=false -output-dir="$build/html"
 printf '%-34s %6s %8s\n' file lines covered
 cover export -format=lcov | awk -F '[:,]' -v root="$PWD/" '
   /^SF:/ { file = substr($0, 4 + length(root)); sub(/^build\/coverage\/(include\/wilt|\.\.\/\.\.)\//, "", file) }
-  /^DA:/ && file ~ /^(core\/|targets\/(catalog|support\/key_file|pipe\/(connection|pipe_)))/ { runs[file, $2] += $3 }
+  /^DA:/ && file ~ /^(core\/|checking\/keys\/key_file|targets\/(catalog|pipe\/(connection|pipe_)))/ { runs[file, $2] += $3 }
   function row(name) { return sprintf("%-34s %6d %7.1f%%", name, lines[name], 100 * covered[name] / lines[name]) }
   function count(name, ran) { ++lines[name]; covered[name] += ran }
   END {

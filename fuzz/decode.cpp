@@ -1,3 +1,5 @@
+// Each choice is one byte. The bounds that it is compared with share its 256 values among the
+// alternatives, most for the plainest. They are the format of saved inputs, and so never change.
 #include "wilt/fuzz/decode.h"
 
 #include <cmath>
@@ -7,9 +9,10 @@ namespace {
 
 // In keys of up to 64 bytes, inserted or asked for. Enough to overfill a filter for a few thousand.
 constexpr uint64_t kMostWork = 12'000;
+constexpr uint64_t kBytesPerWork = 64, kCapacityPerWork = 64, kProbesPerWork = 16;
 constexpr size_t kMostSteps = 24;
 // Saved inputs depend on this, so a further kind of step needs a code that they do not use.
-constexpr unsigned kOps = Step::reload + 1;
+constexpr unsigned kStepKinds = Step::reload + 1;
 
 // Rates of 0 and 1 are left out: the contract gives them no meaning.
 double decode_rate(Input& input) {
@@ -19,7 +22,7 @@ double decode_rate(Input& input) {
   const unsigned choice = input.byte();
   if (choice < 144) return kUsual[choice % std::size(kUsual)];
   if (choice < 192) return kExtreme[choice % std::size(kExtreme)];
-  return std::exp2(-0.37 * (choice - 191));
+  return std::exp2(-0.37 * (choice - 191));  // from 0.77 down to about 10^-7
 }
 
 // Plain keys stand in the input as they are, so that libFuzzer can copy into them what the target
@@ -45,9 +48,9 @@ uint64_t decode_count(Input& input, uint64_t capacity) {
 
 Step decode_step(Input& input, uint64_t capacity, std::vector<std::string>& earlier) {
   const unsigned choice = input.byte();
-  Step step{static_cast<Step::Op>(choice % kOps)};
+  Step step{static_cast<Step::Op>(choice % kStepKinds)};
   if (step.op == Step::clear || step.op == Step::reload) return step;
-  for (unsigned keys = choice / kOps % 4; keys > 0; --keys) {
+  for (unsigned keys = choice / kStepKinds % 4; keys > 0; --keys) {
     step.keys.push_back(earlier.emplace_back(decode_key(input, earlier)));
   }
   step.count = decode_count(input, capacity);
@@ -66,18 +69,19 @@ Script decode_script(Input input) {
   script.seed = input.byte();
 
   // A low rate means many probes for each key.
-  uint64_t work_left = kMostWork / std::max(1.0, -std::log2(script.setting.rate) / 16);
+  uint64_t work_left = kMostWork / std::max(1.0, -std::log2(script.setting.rate) / kProbesPerWork);
   uint64_t stored = 0;
   std::vector<std::string> earlier;
   while (!input.empty() && script.steps.size() < kMostSteps && work_left > 0) {
     Step step = decode_step(input, script.setting.capacity, earlier);
     step.count = std::min(step.count, work_left);
     uint64_t work = step.count;
-    for (const std::string& key : step.keys) work += 1 + key.size() / 64;
+    for (const std::string& key : step.keys) work += 1 + key.size() / kBytesPerWork;
     step.times = std::clamp<uint64_t>(work_left / (1 + work), 1, step.times);
     stored += work;
     // The other steps ask for every stored key, or pass over the whole filter.
-    work = work * step.times + (step.inserts() ? 0 : stored + script.setting.capacity / 64);
+    work = work * step.times +
+           (step.inserts() ? 0 : stored + script.setting.capacity / kCapacityPerWork);
     work_left -= std::min(work, work_left);
     script.steps.push_back(std::move(step));
   }

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "wilt/base/text.h"
+#include "wilt/fuzz/detail/entry_points.h"
 #include "wilt/fuzz/markers.h"
 #include "wilt/fuzz/own/list.h"
 

@@ -1,5 +1,5 @@
-// How a campaign and the fuzzer's process speak: by the environment one way, and the log the other.
-// Arguments would not do, because libFuzzer passes them on to its children unquoted.
+// How a campaign and the fuzzer's process communicate: by the environment one way, and the log the
+// other. Arguments would not do, because libFuzzer passes them on to its children unquoted.
 #pragma once
 
 #include <string_view>
@@ -12,8 +12,10 @@ inline constexpr const char* kDescribeVariable = "WILT_DESCRIBE";
 
 inline constexpr std::string_view kListStart = "wilt: fuzzers: ";
 inline constexpr std::string_view kErrorStart = "wilt: error: ";
-inline constexpr std::string_view kStoredMark = "wilt: the target has stored a key\n";
-inline constexpr std::string_view kFindingStart = "\nwilt: finding: ";
+inline constexpr std::string_view kStoredMark = "wilt: stored\n";  // once the target takes a key
+// The number of the Symptom, and then whatever tells one crash from another.
+inline constexpr std::string_view kSymptomStart = "\nwilt: symptom: ";
+inline constexpr std::string_view kFindingStart = "\nwilt: finding: ";  // a sentence, for people
 inline constexpr std::string_view kCaseStart = "\nwilt: case:\n", kCaseEnd = "\n\n";
 
 }  // namespace wilt

@@ -5,12 +5,14 @@
 
 #include "wilt/fuzz/bounded.h"
 #include "wilt/fuzz/decode.h"
-#include "wilt/fuzz/fuzzer.h"
+#include "wilt/fuzz/generic.h"
 #include "wilt/fuzz/markers.h"
 #include "wilt/properties/model/model.h"
 
 namespace wilt {
 namespace {
+
+constexpr size_t kLongestInput = 160;  // enough for the most steps that a script can have
 
 // The input itself replays the case, so a long one is cut.
 std::string describe_for(const Traits& traits, std::string_view bytes) {
@@ -25,11 +27,12 @@ Fuzzer sequence_fuzzer(const std::shared_ptr<Target>& target) {
   const auto run = [bounded = std::make_shared<BoundedTarget>(target)](std::string_view bytes) {
     Effects effects;
     run_script(bounded->for_one_input(), decode_script(Input(bytes)), effects);
-    static bool has_said = false;
-    if (effects.stored > 0 && !std::exchange(has_said, true)) fmt::print(stderr, "{}", kStoredMark);
+    static bool marked = false;
+    if (effects.stored > 0 && !std::exchange(marked, true)) fmt::print(stderr, "{}", kStoredMark);
   };
   return {.run = run,
-          .mutate = [](std::string& bytes, Random&, const Mutation& usual) { usual(bytes, 160); },
+          .mutate = [](std::string& bytes, Random&,
+                       const Mutation& usual) { usual(bytes, kLongestInput); },
           .describe =
               [target](std::string_view bytes) { return describe_for(target->traits(), bytes); }};
 }

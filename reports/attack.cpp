@@ -4,7 +4,9 @@
 #include <cmath>
 
 #include "wilt/base/text.h"
+#include "wilt/checking/statistics/ideal_filter.h"
 #include "wilt/reports/colour.h"
+#include "wilt/reports/html.h"
 
 namespace wilt {
 namespace {
@@ -43,21 +45,41 @@ std::vector<std::string> describe_damage(const Attack& attack, const Damage& dam
   return lines;
 }
 
-struct Row {
+struct RateBar {
   std::string label;
   double rate;
   bool hurt;
 };
 
-std::vector<Row> rows_of(const Damage& damage) {
+std::vector<RateBar> rows_of(const Damage& damage) {
   const auto row = [&](const char* label, HitCount sample) {
-    return Row{label, sample.rate(), hurts(sample, damage.baseline)};
+    return RateBar{label, sample.rate(), hurts(sample, damage.baseline)};
   };
-  std::vector<Row> rows = {{"no attack", damage.honest.rate(), false},
-                           row("attacked, seed known", damage.attacked),
-                           row("attacked, seed secret", damage.control)};
+  std::vector<RateBar> rows = {{"no attack", damage.honest.rate(), false},
+                               row("attacked, seed known", damage.attacked),
+                               row("attacked, seed secret", damage.control)};
   if (damage.plan.ceiling) rows.push_back({"ceiling", *damage.plan.ceiling, true});
   return rows;
+}
+
+std::string title_of(const AttackReport& report) {
+  const std::string size =
+      report.bits_per_key
+          ? fmt::format("{} at {} bits each", counted(report.setting.capacity, "key"),
+                        *report.bits_per_key)
+          : describe(report.setting);
+  return fmt::format("{} on {}, {}", report.attack->name, printable(report.target), size);
+}
+
+// The measured figures, and the fills that an ideal hash would give beside them.
+Figures figures_of(const AttackReport& report) {
+  Figures figures = report.damage.figures;
+  const std::optional<Layout>& layout = report.damage.layout;
+  if (layout && layout->block_bits != 0 && !figures.honest_fills.empty()) {
+    const double load = static_cast<double>(report.setting.capacity) / layout->blocks();
+    figures.ideal_fills = fill_distribution(figures.block_bits, load, layout->probes);
+  }
+  return figures;
 }
 
 }  // namespace
@@ -72,12 +94,13 @@ std::string verdict(const Attack& attack, const Damage& damage) {
   return attack.diagnosis.advice;
 }
 
-std::string report_text(const std::string& title, const Attack& attack, const Damage& damage,
-                        Setting setting, bool colour) {
-  std::string text = styled(title, kBold, colour) + '\n';
+std::string to_text(const AttackReport& report, bool colour) {
+  const Attack& attack = *report.attack;
+  const Damage& damage = report.damage;
+  std::string text = styled(title_of(report), kBold, colour) + '\n';
   for (const std::string& line : describe_search(attack, damage)) text += line + '\n';
   text += fmt::format("\nThe rate on {}\n", attack.measured_on);
-  for (const Row& row : rows_of(damage)) {
+  for (const RateBar& row : rows_of(damage)) {
     text += rate_row(row.label, row.rate, row.hurt, colour) + '\n';
   }
   const Figures& figures = damage.figures;
@@ -88,19 +111,23 @@ std::string report_text(const std::string& title, const Attack& attack, const Da
         rate_row(grouped(figures.budgets[i]) + " chosen", figures.damage[i], hurt, colour) + '\n';
   }
   text += '\n';
-  for (const std::string& line : describe_damage(attack, damage, setting)) text += line + '\n';
-  return text;
+  for (const std::string& line : describe_damage(attack, damage, report.setting))
+    text += line + '\n';
+  return text + fmt::format("filter seed {}, run seed {}\n", to_hex(bytes_of(report.seed.bytes())),
+                            report.run_seed);
 }
 
-std::vector<std::string> report_lines(const Attack& attack, const Damage& damage, Setting setting) {
+std::string to_html(const AttackReport& report) {
+  const Attack& attack = *report.attack;
+  const Damage& damage = report.damage;
   std::string rates;
-  for (const Row& row : rows_of(damage)) {
+  for (const RateBar& row : rows_of(damage)) {
     rates += fmt::format("{}{}: {}", rates.empty() ? "" : "; ", row.label, percent(row.rate));
   }
-  std::vector<std::string> lines = describe_damage(attack, damage, setting);
+  std::vector<std::string> lines = describe_damage(attack, damage, report.setting);
   lines.insert(lines.begin(), fmt::format("The rate on {} ({}).", attack.measured_on, rates));
   for (const std::string& line : describe_search(attack, damage)) lines.push_back(line);
-  return lines;
+  return attack_page(title_of(report), lines, shell_command(report.replay), figures_of(report));
 }
 
 std::optional<double> one_percent_rate(const Damage& damage, Setting setting) {

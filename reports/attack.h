@@ -1,4 +1,4 @@
-// An attack's damage in words and bars.
+// The views of `wilt attack`.
 #pragma once
 
 #include <string>
@@ -9,13 +9,23 @@
 
 namespace wilt {
 
+struct AttackReport {
+  const Attack* attack;
+  std::string target;
+  Setting setting;
+  std::optional<double> bits_per_key;  // if that sized the filter, and not the rate
+  Seed seed;                           // that the attacker knows
+  uint64_t run_seed;
+  std::vector<std::string> replay;  // the words of the command that repeats the run
+  Damage damage;
+};
+
+std::string to_text(const AttackReport& report, bool colour);
+std::string to_html(const AttackReport& report);
+std::string to_json(const AttackReport& report);
+
 // What the rates mean, and the remedy, in one line.
 std::string verdict(const Attack& attack, const Damage& damage);
-
-// The whole result, for a terminal and as sentences for a page.
-std::string report_text(const std::string& title, const Attack& attack, const Damage& damage,
-                        Setting setting, bool colour);
-std::vector<std::string> report_lines(const Attack& attack, const Damage& damage, Setting setting);
 
 // The rate if one key in a hundred is hostile, where that was measured.
 std::optional<double> one_percent_rate(const Damage& damage, Setting setting);

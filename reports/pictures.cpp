@@ -11,8 +11,8 @@
 namespace wilt {
 namespace {
 
-constexpr size_t kMostCells = 2500;
-constexpr double kSide = 300, kTop = 30;
+constexpr size_t kMostCells = 2500, kHistogramBins = 64;
+constexpr double kSide = 300, kTop = 30;  // of a heat map, in pixels
 
 // From empty to nearly full. A saturated block has a colour of its own.
 constexpr const char* kShades[] = {"#f7fbff", "#e3eef8", "#cfe1f2", "#b5d4e9", "#93c3df", "#6daed5",
@@ -76,7 +76,7 @@ std::string heat_maps(const Figures& figures) {
 
 std::string fill_histogram(const Figures& figures) {
   if (figures.honest_fills.empty() || figures.ideal_fills.empty()) return "";
-  const size_t bin = std::max<size_t>(1, figures.block_bits / 64),
+  const size_t bin = std::max<size_t>(1, figures.block_bits / kHistogramBins),
                bins = figures.block_bits / bin + 1;
   Curve seen{"measured", {}, std::vector<double>(bins), Curve::bars};
   Curve ideal{"an ideal hash", {}, std::vector<double>(bins), Curve::dashed};

@@ -10,11 +10,44 @@
 namespace wilt {
 namespace {
 
+// In pixels.
 constexpr double kLeft = 72, kRight = 620, kTop = 44, kBottom = 290, kLegendTop = 350;
+constexpr double kLegendColumnWidth = 190, kLegendRowHeight = 20, kLoneBarWidth = 8;
+constexpr size_t kLegendColumns = 3;
+constexpr double kBarShare = 0.85;  // of the distance between two bars
+
+constexpr size_t kMostTicks = 7;  // whose labels fit side by side
 
 // Okabe and Ito's palette, which colour-blind readers can tell apart.
 constexpr const char* kColours[] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
                                     "#e69f00", "#56b4e9", "#000000", "#999999"};
+
+// About five round steps that span the range.
+std::vector<double> linear_ticks(double low, double high) {
+  constexpr double kRoundingError = 0.001;  // of a step
+  const double rough = (high - low) / 5, decade = std::pow(10, std::floor(std::log10(rough)));
+  const double step = decade * (rough > 5 * decade ? 10 : rough > 2 * decade ? 5 : 2);
+  std::vector<double> ticks;
+  for (int i = std::floor(low / step); i < high / step + 1 - kRoundingError; ++i) {
+    ticks.push_back(i * step);
+  }
+  return ticks;
+}
+
+// Powers of ten that span the range, and also their doubles and fivefolds where there is room.
+std::vector<double> logarithmic_ticks(double low, double high) {
+  constexpr double kWidestWithRoom = 300;  // as a ratio of the ends
+  const std::vector<double> steps =
+      high > kWidestWithRoom * low ? std::vector{1.0} : std::vector{1.0, 2.0, 5.0};
+  std::vector<double> ticks;
+  for (double decade = std::pow(10, std::floor(std::log10(low)));; decade *= 10) {
+    for (const double step : steps) {
+      if (decade * step <= low) ticks.clear();
+      ticks.push_back(decade * step);
+      if (ticks.back() >= high) return ticks;
+    }
+  }
+}
 
 // Maps an axis's values to pixels.
 class Scale {
@@ -27,23 +60,13 @@ class Scale {
     values.erase(std::unique(values.begin(), values.end()), values.end());
     low_ = values.front();
     high_ = values.back() > low_ ? values.back() : std::max(2 * low_, 1e-3);
+    const bool horizontal = to > from;
     if (!axis.logarithmic) {
-      const double rough = (high_ - low_) / 5, decade = std::pow(10, std::floor(std::log10(rough)));
-      const double step = decade * (rough > 5 * decade ? 10 : rough > 2 * decade ? 5 : 2);
-      for (int i = std::floor(low_ / step); i < high_ / step + 0.999; ++i)
-        ticks.push_back(i * step);
-    } else if (to > from && values.size() > 1 && values.size() <= 7) {
+      ticks = linear_ticks(low_, high_);
+    } else if (horizontal && values.size() > 1 && values.size() <= kMostTicks) {
       ticks = values;
     } else {
-      const std::vector<double> steps =
-          high_ > 300 * low_ ? std::vector{1.0} : std::vector{1.0, 2.0, 5.0};
-      for (double decade = std::pow(10, std::floor(std::log10(low_)));
-           ticks.empty() || ticks.back() < high_; decade *= 10) {
-        for (const double step : steps) {
-          if (decade * step <= low_) ticks.clear();
-          if (ticks.empty() || ticks.back() < high_) ticks.push_back(decade * step);
-        }
-      }
+      ticks = logarithmic_ticks(low_, high_);
     }
     low_ = ticks.front();
     high_ = ticks.back();
@@ -79,7 +102,8 @@ std::string text(double x, double y, std::string_view anchor, std::string_view w
 
 std::string draw(const Curve& curve, const char* colour, const Scale& x, const Scale& y) {
   std::string line, marks;
-  const double bar = curve.x.size() > 1 ? 0.85 * (x(curve.x[1]) - x(curve.x[0])) : 8;
+  const double bar =
+      curve.x.size() > 1 ? kBarShare * (x(curve.x[1]) - x(curve.x[0])) : kLoneBarWidth;
   for (size_t i = 0; i < curve.x.size(); ++i) {
     if (!x.shows(curve.x[i]) || !y.shows(curve.y[i])) continue;
     const double px = x(curve.x[i]), py = y(curve.y[i]);
@@ -121,7 +145,8 @@ std::string to_svg(const Plot& plot) {
     ys.insert(ys.end(), curve.y.begin(), curve.y.end());
   }
   const Scale x(plot.x, xs, kLeft, kRight), y(plot.y, ys, kBottom, kTop);
-  const double height = kLegendTop + 20.0 * static_cast<int>((plot.curves.size() + 2) / 3);
+  const double height =
+      kLegendTop + kLegendRowHeight * std::ceil(1.0 * plot.curves.size() / kLegendColumns);
 
   std::string svg = fmt::format(
       "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 660 {0}' width='660' role='img' "
@@ -141,7 +166,9 @@ std::string to_svg(const Plot& plot) {
   svg += text(-(kTop + kBottom) / 2, 14, "middle", plot.y.label, " transform='rotate(-90)'");
   for (size_t i = 0; i < plot.curves.size(); ++i) {
     const char* colour = kColours[i % std::size(kColours)];
-    const double left = kLeft + 190.0 * (i % 3), top = kLegendTop + 20.0 * static_cast<int>(i / 3);
+    const size_t row = i / kLegendColumns, column = i % kLegendColumns;
+    const double left = kLeft + kLegendColumnWidth * column,
+                 top = kLegendTop + kLegendRowHeight * row;
     svg += draw(plot.curves[i], colour, x, y);
     svg +=
         fmt::format("<path d='M{} {}h18' stroke='{}' stroke-width='3'{}/>", left, top - 4, colour,

@@ -22,13 +22,21 @@ namespace fs = std::filesystem;
 // A target that stored no key in this many scripts is taken to accept none.
 constexpr uint64_t kEnoughToStore = 10'000;
 
+// A turn is one job of one fuzzer.
+constexpr double kShortestTurnSeconds = 3, kLongestTurnSeconds = 300;
+// Past its turn, a job may need this long to notice a hang and to report it.
+constexpr double kOvertimeSeconds = 2 * kHangSeconds;
+constexpr Seconds kTimeBetweenSteps{0.05};
+
+constexpr size_t kLongestFolderName = 100;
+
 // Each target has a folder, so that one --dir serves them all.
 fs::path folder_of(const Campaign& campaign) {
   std::string name = campaign.target.empty() ? "own" : campaign.target;
   if (name.ends_with(".so")) name = fs::path(name).filename();
   std::replace_if(
       name.begin(), name.end(), [](uint8_t c) { return std::isalnum(c) == 0 && c != '.'; }, '-');
-  return campaign.dir / name.substr(name.size() - std::min<size_t>(name.size(), 100));
+  return campaign.dir / name.substr(name.size() - std::min(name.size(), kLongestFolderName));
 }
 
 void make_folder(const fs::path& folder) {
@@ -48,8 +56,7 @@ void add_seeds(Launch& launch) {
 
 void add_run(FuzzerCounts& sum, const Job& job, double seconds) {
   const Counts counts = counts_in(job.log());
-  sum.counts = {sum.counts.executions + counts.executions,
-                std::max(sum.counts.coverage, counts.coverage),
+  sum.counts = {sum.counts.executions + counts.executions, std::max(sum.counts.edges, counts.edges),
                 std::max(sum.counts.corpus, counts.corpus)};
   sum.seconds += seconds;
   sum.has_stored |= job.log().find(kStoredMark) != std::string::npos;
@@ -69,6 +76,7 @@ class Scheduler {
     }
     make_folder(folder_ / "crashes");
     make_folder(folder_ / "findings");
+    instrumentation_ = instrumentation_of(campaign.target);
     findings_.resume(names);
     start_ = Clock::now();
   }
@@ -85,7 +93,7 @@ class Scheduler {
   }
 
   CampaignResult result() const {
-    CampaignResult result{elapsed(), ended_, findings_.list()};
+    CampaignResult result{elapsed(), ended_, findings_.list(), instrumentation_, is_interrupted()};
     for (const Turn& turn : turns_)
       add_run(result.fuzzers[turn.fuzzer], turn.job, elapsed() - turn.start);
     return result;
@@ -109,15 +117,16 @@ class Scheduler {
 
   // Turns are short at first, so that every fuzzer soon finds what is shallow, and then longer,
   // because each begins by running its whole corpus. The last round shares what is left.
-  int next_length() const {
+  int next_turn_seconds() const {
     const double rounds =
         std::ceil(1.0 * (ended_.size() - started_ % ended_.size()) / campaign_.jobs);
-    const double wanted = std::clamp(elapsed() * campaign_.jobs / ended_.size(), 3.0, 300.0);
+    const double wanted = std::clamp(elapsed() * campaign_.jobs / ended_.size(),
+                                     kShortestTurnSeconds, kLongestTurnSeconds);
     return std::max(1.0, std::min(wanted, (campaign_.seconds - elapsed()) / rounds));
   }
 
   void start() {
-    const int seconds = next_length();
+    const int seconds = next_turn_seconds();
     const size_t index = started_++ % ended_.size();
     const std::string& name = ended_[index].name;
     // libFuzzer stops in the second after its limit, and takes a limit of 0 for none.
@@ -130,7 +139,7 @@ class Scheduler {
                    "-print_final_stats=1", "-print_funcs=0", "-report_slow_units=1000",
                    "-entropic_scale_per_exec_time=1", kJobFolder / "corpus" / name}};
     if (campaign_.target.empty()) add_seeds(launch);
-    turns_.emplace_back(index, elapsed(), launch, Seconds(seconds + 1.5 * kHangSeconds + 5));
+    turns_.emplace_back(index, elapsed(), launch, Seconds(seconds + kOvertimeSeconds));
   }
 
   void finish(const Turn& turn) {
@@ -154,6 +163,7 @@ class Scheduler {
   fs::path folder_;
   Findings findings_;
   Random random_;
+  Instrumentation instrumentation_;
   Clock::time_point start_;
   size_t started_ = 0;
   std::list<Turn> turns_;
@@ -166,7 +176,7 @@ Counts CampaignResult::total() const {
   Counts sum;
   for (const FuzzerCounts& fuzzer : fuzzers) {
     sum.executions += fuzzer.counts.executions;
-    sum.coverage += fuzzer.counts.coverage;
+    sum.edges += fuzzer.counts.edges;
     sum.corpus += fuzzer.counts.corpus;
   }
   return sum;
@@ -177,7 +187,7 @@ CampaignResult run_campaign(const Campaign& campaign,
   Scheduler scheduler(campaign);
   while (scheduler.step()) {
     progress(scheduler.result());
-    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    std::this_thread::sleep_for(kTimeBetweenSteps);
   }
   CampaignResult result = scheduler.result();
   const FuzzerCounts& sequence = result.fuzzers.front();

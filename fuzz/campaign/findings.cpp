@@ -11,6 +11,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr Seconds kMinimisingTime{6};
+constexpr size_t kKeptHashDigits = 8;
 
 std::string log_of(const fs::path& input) { return input.string() + ".txt"; }
 
@@ -21,13 +22,14 @@ std::string fuzzer_of(const fs::path& input) {
   return name.substr(0, name.find('-'));
 }
 
-// A filter that seeds itself may fail on only some runs.
-std::string replay(const std::string& target, const fs::path& input) {
+// It runs many times, since a filter that seeds itself may fail on only some runs.
+Replay replay(const std::string& target, const fs::path& input) {
   const Launch launch{.target = target,
                       .fuzzer = fuzzer_of(input),
                       .arguments = {"-runs=20", fs::absolute(input)},
                       .describes = true};
-  return Job(launch, Seconds(60)).wait();
+  const std::string log = Job(launch, kLongestShortJob).wait();
+  return {log, failure_in(log)};
 }
 
 void Findings::resume(const std::vector<std::string>& fuzzers) {
@@ -42,13 +44,12 @@ void Findings::resume(const std::vector<std::string>& fuzzers) {
 
 void Findings::add(const fs::path& input, const std::string& log, double seconds) {
   std::optional<FuzzFailure> first = failure_in(log);
-  if (first && is_known(*first)) {
+  if (first && is_known(*first, input)) {
     fs::remove(input);
     return;
   }
-  const std::string second_log = replay(target_, input);
-  const std::optional<FuzzFailure> second = failure_in(second_log);
-  if (second && is_known(*second)) {
+  const auto [second_log, second] = replay(target_, input);
+  if (second && is_known(*second, input)) {
     fs::remove(input);
     fs::remove(log_of(input));
   } else if (second) {
@@ -63,15 +64,17 @@ void Findings::add(const fs::path& input, const std::string& log, double seconds
   }
 }
 
-bool Findings::is_known(const FuzzFailure& failure) const {
+// A bad result is whatever a fuzzer's own assertions find, so those of two fuzzers are unrelated.
+bool Findings::is_known(const FuzzFailure& failure, const fs::path& input) const {
   return std::any_of(list_.begin(), list_.end(), [&](const FuzzFinding& known) {
-    return known.failure.signature == failure.signature;
+    return known.failure.is_like(failure) &&
+           (failure.symptom != Symptom::bad_result || fuzzer_of(known.input) == fuzzer_of(input));
   });
 }
 
 void Findings::keep(const fs::path& input, const std::string& log, FuzzFinding finding) {
-  const std::string name = input.filename();  // FUZZER-crash-SHA1, of which 8 digits are enough
-  finding.input = folder_ / "findings" / name.substr(0, name.rfind('-') + 9);
+  const std::string name = input.filename();  // FUZZER-crash-SHA1
+  finding.input = folder_ / "findings" / name.substr(0, name.rfind('-') + 1 + kKeptHashDigits);
   fs::rename(input, finding.input);
   write_file(log_of(finding.input), log);
   list_.push_back(std::move(finding));
@@ -89,10 +92,9 @@ void Findings::minimise(FuzzFinding& finding) const {
   Job(launch, kMinimisingTime).wait();
   const fs::path smaller = folder_ / name;
   if (!fs::exists(smaller)) return;
-  // The smaller input may have strayed to another bug.
-  const std::string log = replay(target_, smaller);
-  if (const auto failure = failure_in(log);
-      failure && failure->signature == finding.failure.signature) {
+  // The smaller input may show another bug.
+  const auto [log, failure] = replay(target_, smaller);
+  if (failure && failure->is_like(finding.failure)) {
     fs::rename(smaller, finding.input);
     write_file(log_of(finding.input), log);
     finding.failure = *failure;

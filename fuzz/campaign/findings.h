@@ -17,8 +17,13 @@ struct FuzzFinding {
 // An input's name is its fuzzer's, a dash, and anything.
 std::string fuzzer_of(const std::filesystem::path& input);
 
-// Runs one input in a fresh process, and returns the log.
-std::string replay(const std::string& target, const std::filesystem::path& input);
+struct Replay {
+  std::string log;
+  std::optional<FuzzFailure> failure;
+};
+
+// Runs one input in a fresh process.
+Replay replay(const std::string& target, const std::filesystem::path& input);
 
 // The folder has corpus/FUZZER/, crashes/ for inputs not yet examined, and findings/. Each step
 // is one rename, so that a kill loses no input.
@@ -36,7 +41,7 @@ class Findings {
   const std::vector<FuzzFinding>& list() const { return list_; }
 
  private:
-  bool is_known(const FuzzFailure& failure) const;
+  bool is_known(const FuzzFailure& failure, const std::filesystem::path& input) const;
   void keep(const std::filesystem::path& input, const std::string& log, FuzzFinding finding);
   void minimise(FuzzFinding& finding) const;
 

@@ -16,6 +16,9 @@ using Seconds = std::chrono::duration<double>;
 // One call that takes this long is a hang, and one allocation this large is far beyond any need.
 inline constexpr int kHangSeconds = 10, kMostAllocatedMiB = 512;
 
+// For a job that only opens the target or replays one input.
+inline constexpr Seconds kLongestShortJob{60};
+
 // libFuzzer hands paths to a shell unquoted, so a job knows the campaign's folder by this name.
 inline const std::filesystem::path kJobFolder = "/dev/fd/3";
 

@@ -62,10 +62,12 @@ std::string place_in(std::string_view report) {
   return "an unknown place";
 }
 
-// Messages of one kind differ in their keys and numbers, and so agree up to the first of those.
-std::string kind_of(std::string_view message) {
-  return std::string(
-      message.substr(0, std::min(message.find_first_of("\"0123456789"), message.find("hex:"))));
+std::optional<FuzzFailure> violation_in(std::string_view log) {
+  const std::string_view symptom = text_after(log, kSymptomStart);
+  if (symptom.empty()) return std::nullopt;
+  return FuzzFailure{.symptom = static_cast<Symptom>(number_after(log, kSymptomStart)),
+                     .summary = printable(text_after(log, kFindingStart)),
+                     .signature = std::string(symptom)};
 }
 
 std::optional<FuzzFailure> crash_in(std::string_view log) {
@@ -76,11 +78,14 @@ std::optional<FuzzFailure> crash_in(std::string_view log) {
   const std::string_view report = log.substr(start), headline = report.substr(0, report.find('\n'));
   const auto says = [headline](std::string_view words) { return headline.find(words) != kNone; };
   if (says("timeout after")) {
-    return FuzzFailure{fmt::format("a call did not return in {} s", kHangSeconds), "hang", "",
-                       true};
+    return FuzzFailure{.symptom = Symptom::hang,
+                       .summary = fmt::format("a call did not return in {} s", kHangSeconds),
+                       .is_limit = true};
   }
-  if (says("out-of-memory (used"))
-    return FuzzFailure{"used gigabytes of memory", "memory", "", true};
+  if (says("out-of-memory (used")) {
+    return FuzzFailure{
+        .symptom = Symptom::memory, .summary = "used gigabytes of memory", .is_limit = true};
+  }
 
   std::string what(text_after(report, "SUMMARY: AddressSanitizer: ", " "));
   if (what.empty()) what = text_after(headline, ": ");
@@ -88,7 +93,7 @@ std::optional<FuzzFailure> crash_in(std::string_view log) {
   if (what == "allocation-size-too-big")
     what = fmt::format("allocates over {} MiB", kMostAllocatedMiB);
   const std::string place = place_in(report);
-  return FuzzFailure{fmt::format("{} at {}", printable(what), place), place};
+  return FuzzFailure{Symptom::crash, fmt::format("{} at {}", printable(what), place), place};
 }
 
 }  // namespace
@@ -106,9 +111,8 @@ Counts counts_in(std::string_view log) {
 }
 
 std::optional<FuzzFailure> failure_in(std::string_view log) {
-  const std::string message = printable(text_after(log, kFindingStart));
-  std::optional<FuzzFailure> failure =
-      message.empty() ? crash_in(log) : FuzzFailure{message, kind_of(message)};
+  std::optional<FuzzFailure> failure = violation_in(log);
+  if (!failure) failure = crash_in(log);
   if (failure) failure->example = text_after(log, kCaseStart, kCaseEnd);
   return failure;
 }

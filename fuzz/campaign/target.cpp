@@ -1,4 +1,5 @@
-// What can be learnt of a target before its campaign, without loading it into this process.
+// What can be learnt of a target outside a campaign, without loading it into this process.
+#include <algorithm>
 #include <sstream>
 
 #include "wilt/base/error.h"
@@ -11,8 +12,8 @@
 namespace wilt {
 namespace {
 
-constexpr std::string_view kHowToInstrument =
-    "build it with clang and -fsanitize=address,undefined,fuzzer-no-link";
+constexpr size_t kShownLogBytes = 200;
+constexpr size_t kMostPluginBytes = size_t{4} << 30;
 
 }  // namespace
 
@@ -24,7 +25,7 @@ std::vector<std::string> fuzzer_names(const std::string& target) {
         "libclang-rt-dev, and build it again "
         "with -DCMAKE_CXX_COMPILER=clang++ -DWILT_FUZZERS=ON");
   }
-  const std::string log = Job({.target = target}, Seconds(60)).wait();
+  const std::string log = Job({.target = target}, kLongestShortJob).wait();
   std::istringstream words{std::string(text_after(log, kListStart))};
   std::vector<std::string> names(std::istream_iterator<std::string>(words), {});
   if (!names.empty()) return names;
@@ -35,29 +36,40 @@ std::vector<std::string> fuzzer_names(const std::string& target) {
   }
   const std::optional<FuzzFailure> failure = failure_in(log);
   throw Error(fmt::format("the fuzzer did not start ({}): check that the target loads",
-                          failure ? failure->summary : log.substr(0, 200)));
+                          failure ? failure->summary : log.substr(0, kShownLogBytes)));
 }
 
-std::string what_is_missing(const std::string& target) {
+Instrumentation instrumentation_of(const std::string& target) {
   using Kind = TargetName::Kind;
   const Kind kind = target.empty() ? Kind::core : parse_target_name(target).kind;
-  if (kind == Kind::core || kind == Kind::zoo) return "";
-  if (kind != Kind::plugin) {
-    return "this target is not instrumented, so no coverage guides the search, and only memory "
-           "errors that crash are seen";
-  }
+  if (kind == Kind::core || kind == Kind::zoo)
+    return {.coverage = true, .asan = true, .ubsan = true};
+  if (kind != Kind::plugin) return {};
   // An instrumented library names the runtime's functions among its symbols.
-  const std::string library = read_file(target, size_t{4} << 30);
-  std::string missing;
-  const auto expect = [&](std::string_view symbol, std::string_view what) {
-    if (library.find(symbol) == std::string::npos)
-      missing.append(missing.empty() ? "" : ", ").append(what);
-  };
-  expect("__sanitizer_cov_", "coverage guidance");
-  expect("__asan_", "ASan");
-  expect("__ubsan_", "UBSan");
-  if (missing.empty()) return "";
-  return fmt::format("{} is fuzzed without {}: {}", printable(target), missing, kHowToInstrument);
+  const std::string library = read_file(target, kMostPluginBytes);
+  const auto names = [&](const char* prefix) { return library.find(prefix) != std::string::npos; };
+  return {.coverage = names("__sanitizer_cov_"),
+          .asan = names("__asan_"),
+          .ubsan = names("__ubsan_"),
+          .can_be_added = true};
+}
+
+Replay replay_file(const std::string& target, const std::filesystem::path& input) {
+  const std::vector<std::string> names = fuzzer_names(target);
+  if (!std::filesystem::is_regular_file(input)) {
+    throw Error(fmt::format("there is no file {}: check the path", input.string()));
+  }
+  if (std::count(names.begin(), names.end(), fuzzer_of(input)) == 0) {
+    throw Error(
+        fmt::format("{} is not an input for this target: give a file whose name starts with its "
+                    "fuzzer's, as in {}-1",
+                    input.string(), names.front()));
+  }
+  Replay result = replay(target, input);
+  if (!result.failure && text_after(result.log, "Executed ").empty()) {
+    throw Error("the replay did not finish: run it again");
+  }
+  return result;
 }
 
 }  // namespace wilt

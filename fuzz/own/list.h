@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "wilt/fuzz/fuzzer.h"
+#include "wilt/fuzz/generic.h"
 
 namespace wilt {
 

@@ -4,6 +4,7 @@
 #include "wilt/fuzz/campaign/job.h"
 #include "wilt/fuzz/campaign/log.h"
 #include "wilt/fuzz/decode.h"
+#include "wilt/fuzz/markers.h"
 #include "wilt/fuzz/own/list.h"
 #include "wilt/targets/catalog.h"
 #include "wilt/targets/zoo/zoo.h"
@@ -53,7 +54,7 @@ TEST(Mutator, GetsBehindTheChecksum) {
   EXPECT_GT(loaded, 70);
 }
 
-TEST(Log, TellsBugsApartByTheirPlaceOrKind) {
+TEST(Log, TellsBugsApartByTheirPlaceOrSymptom) {
   const auto crash = [](const std::string& kind, const std::string& frame) {
     return *failure_in("==1==ERROR: AddressSanitizer: " + kind + " on address 0x1\n" +
                        "    #0 0x1 in __asan_memcpy (/a/fuzzer+0x5) (BuildId: 9c)\n    #1 0x2 " +
@@ -61,12 +62,14 @@ TEST(Log, TellsBugsApartByTheirPlaceOrKind) {
   };
   EXPECT_EQ(crash("SEGV", "in f(int) /my src/a.c:3:9").summary, "SEGV at a.c:3");
   EXPECT_EQ(crash("FPE", "in f (/lib/a.so+0x1f) (BuildId: 9c)").summary, "FPE at a.so+0x1f");
-  EXPECT_NE(crash("SEGV", "in f a.c:3").signature, crash("SEGV", "in f a.c:4").signature);
-  const auto breach = [](const std::string& text) {
-    return failure_in("\nwilt: finding: " + text + '\n')->signature;
+  EXPECT_FALSE(crash("SEGV", "in f a.c:3").is_like(crash("SEGV", "in f a.c:4")));
+  const auto breach = [](Symptom symptom, const char* sentence) {
+    return *failure_in(fmt::format("{}{}{}{}\n", kSymptomStart, static_cast<int>(symptom),
+                                   kFindingStart, sentence));
   };
-  EXPECT_EQ(breach("lost the key hex:00"), breach("lost the key \"a\""));
-  EXPECT_NE(breach("lost the key hex:00"), breach("refused hex:00 after 3 distinct keys"));
+  EXPECT_EQ(breach(Symptom::refusal, "no").symptom, Symptom::refusal);
+  EXPECT_TRUE(breach(Symptom::lost_key, "one way").is_like(breach(Symptom::lost_key, "another")));
+  EXPECT_FALSE(breach(Symptom::lost_key, "same").is_like(breach(Symptom::refusal, "same")));
   EXPECT_FALSE(failure_in("Done 5 runs in 1 second(s)\n"));
 }
 

@@ -1,12 +1,35 @@
-#include "wilt/fuzz/fuzzer.h"
+#include "wilt/fuzz/detail/entry_points.h"
 
 #include <cstdlib>
+#include <typeinfo>
 
 #include "wilt/base/text.h"
 #include "wilt/checking/outcome.h"
+#include "wilt/fuzz/generic.h"
 #include "wilt/fuzz/markers.h"
+#include "wilt/targets/plugin/plugin_target.h"
+#include "wilt/targets/violation.h"
 
-namespace wilt {
+namespace wilt::detail {
+namespace {
+
+void print_finding(const std::exception& error) {
+  const auto* violation = dynamic_cast<const Violation*>(&error);
+  const Symptom symptom = violation != nullptr ? violation->symptom : Symptom::crash;
+  const std::string how = violation != nullptr ? describe(violation->ending) : typeid(error).name();
+  fmt::print(stderr, "{}{} {}{}{}{}\n", kSymptomStart, static_cast<int>(symptom), how,
+             kFindingStart, violation != nullptr ? "" : "threw ", printable(error.what()));
+}
+
+}  // namespace
+
+std::shared_ptr<const Fuzzer> sequence_fuzzer_of(const char* name, void* (*resolve)(const char*)) {
+  return std::make_shared<Fuzzer>(sequence_fuzzer(plugin_target(name, resolve)));
+}
+
+std::shared_ptr<const Fuzzer> load_fuzzer_of(const char* name, void* (*resolve)(const char*)) {
+  return std::make_shared<Fuzzer>(load_fuzzer(plugin_target(name, resolve)));
+}
 
 int run_input(const Fuzzer& fuzzer, const uint8_t* data, size_t size) {
   const std::string_view bytes(reinterpret_cast<const char*>(data), size);
@@ -22,8 +45,7 @@ int run_input(const Fuzzer& fuzzer, const uint8_t* data, size_t size) {
     return 0;
   } catch (const std::exception& error) {
     if (!describes_first) describe();
-    const bool breach = dynamic_cast<const Violation*>(&error) != nullptr;
-    fmt::print(stderr, "{}{}{}\n", kFindingStart, breach ? "" : "threw ", printable(error.what()));
+    print_finding(error);
     std::abort();
   }
   return 0;
@@ -43,4 +65,4 @@ size_t mutate_input(const Fuzzer& fuzzer, uint8_t* data, size_t size, size_t mos
   return bytes.copy(reinterpret_cast<char*>(data), most);
 }
 
-}  // namespace wilt
+}  // namespace wilt::detail

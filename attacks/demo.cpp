@@ -1,0 +1,24 @@
+#include "wilt/attacks/demo.h"
+
+namespace wilt {
+
+void measure_demo(Demo& demo, Target& keyed, Target& fixed_seed,
+                  const std::function<void(DemoStep)>& measured) {
+  Random random(demo.run_seed, "demo");
+  const Seed seed = draw_seed(random);
+  const Goal goal{demo.setting};
+
+  demo.flood = measure_attack(attack_named("flood"), keyed, goal, seed, random);
+  const KeyList stored = LiveFilters(keyed, goal, random).contents(demo.flood.plan.inserted);
+  demo.flooded_bits =
+      located_bits(*keyed.create(demo.setting, seed), stored, demo.flood.layout->bits);
+  measured(DemoStep::flood);
+
+  demo.fixed_seed = measure_attack(attack_named("pollute"), fixed_seed, goal, seed, random);
+  measured(DemoStep::fixed_seed);
+
+  demo.secret_seed = measure_attack(attack_named("pollute"), keyed, goal, seed, random);
+  measured(DemoStep::secret_seed);
+}
+
+}  // namespace wilt
