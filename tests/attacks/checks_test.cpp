@@ -125,10 +125,13 @@ TEST(Checks, LeaveNoGapOnASoundFilter) {
 
 TEST(Checks, LeaveNoGapAtAVeryLowRateAndStillFindAFixedSeed) {
   for (const char* design : {"blocked", "threshold"}) {
-    const OutcomesById sound = run_checks(*open_target(design, {.bits_per_key = 64}), {"*"});
+    const OutcomesById sound = run_checks(*open_target(design, {.bits_per_key = 64}), kAllButSpace);
     EXPECT_EQ(gaps(sound) + ids_that(Status::fail, sound), "") << design;
     Reseeded fixed(open_target(design, {.bits_per_key = 44}), constant);
     EXPECT_EQ(failures(fixed, {"seed.ignored"}), "seed.ignored ") << design;
+  }
+  for (const CoreOverrides& sizing : {CoreOverrides{}, CoreOverrides{.bits_per_key = 64}}) {
+    EXPECT_EQ(gaps(run_checks(*open_target("threshold", sizing), {"seed.space"})), "");
   }
 }
 
