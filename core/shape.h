@@ -38,8 +38,8 @@ DesignLimits limits_of(Design design);
 
 struct Options {
   Design design = Design::blocked;
-  std::optional<unsigned> block_bits;  // a power of two from 256 to 4,096; by default 512
-  std::optional<unsigned> hashes;      // the probes of a key; by default the best number
+  std::optional<unsigned> block_bits{};  // a power of two from 256 to 4,096; by default 512
+  std::optional<unsigned> hashes{};      // the probes of a key; by default the best number
 
   bool operator==(const Options&) const = default;
 };

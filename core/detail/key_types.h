@@ -31,7 +31,14 @@ constexpr bool make_from_bytes() {
   return true;
 }
 
-// Whether equal values have equal bytes, and the bytes are the whole value.
+// Equal values have equal bytes, and the bytes are the whole value.
+template <class T>
+concept HasPlainBytes =
+    std::has_unique_object_representations_v<T> && !std::is_convertible_v<T, std::string_view> &&
+    requires {
+  typename std::bool_constant<make_from_bytes<T>()>;
+};
+
 template <class T>
 constexpr bool is_plain_value() {
   if constexpr (!std::has_unique_object_representations_v<T> ||

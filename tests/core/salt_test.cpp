@@ -14,7 +14,7 @@ constexpr double kRate = 0.01;
 template <class Empty>
 std::vector<double> rates_under_reuse(Filter<Aes> filter, Empty empty) {
   constexpr int kRounds = 50;
-  constexpr size_t kLookups = kCapacity / 2 / kRate;
+  constexpr size_t kLookups = kCapacity / kRate / 2;
   std::vector<double> rates;
   std::vector<uint64_t> learnt;
   std::vector<uint8_t> answers(kLookups);
