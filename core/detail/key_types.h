@@ -41,10 +41,7 @@ concept HasPlainBytes =
 
 template <class T>
 constexpr bool is_plain_value() {
-  if constexpr (!std::has_unique_object_representations_v<T> ||
-                std::is_convertible_v<T, std::string_view>) {
-    return false;
-  } else if constexpr (!requires { typename std::bool_constant<make_from_bytes<T>()>; }) {
+  if constexpr (!HasPlainBytes<T>) {
     return false;
   } else if constexpr (requires(T & array) { *std::begin(array); }) {
     // g++ 12 does not look for pointers inside an array.
