@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "wilt/audit/checks.h"
+#include "wilt/audit/findings.h"
 
 namespace wilt {
 
@@ -16,44 +17,31 @@ struct Audit {
   uint64_t run_seed = 0;
   std::optional<Setting> setting;
   std::string keys_path;
-  std::vector<std::string> accepted;  // globs of findings that do not fail the audit
-  uint64_t jobs = 0;                  // 0: by the number of cores
+  std::vector<std::string> accepted;  // globs of findings and of checks
+  uint64_t jobs = 0;                  // 0: by the cores and the memory
   uint64_t repeat = 1;
-  std::optional<double> time_limit;  // seconds for each check
-  std::string program = "wilt";      // as replay commands should call it
-};
-
-struct CheckResult {
-  const Check* check = nullptr;
-  Outcome outcome;
-  double seconds = 0;
-  std::string replay;     // of a finding
-  bool accepted = false;  // whether or not it failed
-
-  const std::string& cause() const { return check->cause; }
-  std::string example() const { return failed() ? outcome.failures[0].example : ""; }
-  bool failed() const { return outcome.status == Status::fail; }
-  bool is_finding() const { return failed() || outcome.status == Status::exposed; }
-  bool is_stale() const { return accepted && !failed() && outcome.status != Status::skipped; }
+  std::optional<double> time_limit;         // seconds for each check
+  std::string cases_folder = "wilt-cases";  // for cases that are too long to show
+  std::string program = "wilt";             // as replay commands should call it
 };
 
 struct Report {
   Audit audit;
+  Traits traits;
   std::vector<CheckResult> results;
+  std::vector<Finding> findings;  // worst first
   double seconds = 0;
-  std::string incomplete;  // why the audit proves nothing, if it does not
-
-  bool has_failed() const;
-  size_t count(Status status) const;
-  std::string verdict() const;  // a sentence or two, fair to the target
-  std::string tally() const;    // "40 passed, 1 failed, 9 skipped"
 };
 
-// Called, from one thread at a time, as checks start and end.
-using Progress =
-    std::function<void(size_t done, size_t total, const std::vector<std::string>& running)>;
+struct Progress {
+  size_t done = 0, total = 0;
+  std::vector<std::string> running;
+  double seconds = 0;
+  std::optional<double> seconds_left;  // a rough estimate, once there is one
+};
 
-// This program, started again, must call serve_check. Throws Error if the audit cannot run.
-Report run_audit(const Audit& audit, const Progress& progress = nullptr);
+// This program, started again, must call serve_check. `show` is called a few times a second. Throws
+// Error if the audit cannot run.
+Report run_audit(const Audit& audit, const std::function<void(const Progress&)>& show = nullptr);
 
 }  // namespace wilt

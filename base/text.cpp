@@ -58,6 +58,18 @@ std::string printable(std::string_view bytes) {
   return text;
 }
 
+std::vector<std::string> lines_of(std::string_view text) {
+  std::vector<std::string> lines(1);
+  for (const char c : text) {
+    if (c == '\n') {
+      lines.emplace_back();
+    } else {
+      lines.back() += c;
+    }
+  }
+  return lines;
+}
+
 std::string shell_command(const std::vector<std::string>& words) {
   const auto is_safe = [](char c) {
     return (is_printable_ascii(c) && std::isalnum(c) != 0) ||

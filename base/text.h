@@ -22,6 +22,9 @@ inline bool is_printable_ascii(char c) { return c >= ' ' && c <= '~'; }
 // One line of valid UTF-8: control characters and stray bytes become \xNN.
 std::string printable(std::string_view bytes);
 
+// Split at each line break; no line holds one.
+std::vector<std::string> lines_of(std::string_view text);
+
 // A command that a shell splits into exactly these words.
 std::string shell_command(const std::vector<std::string>& words);
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include <fnmatch.h>
+
 #include "wilt/checking/statistics/sequential.h"
 
 namespace wilt {
@@ -85,6 +87,12 @@ std::string Fault::id() const {
   return fmt::format("{}{}{}", kSymptomNames[static_cast<size_t>(symptom)],
                      conditions.empty() ? "" : ":",
                      fmt::join(words_for(conditions, &Wording::name), "+"));
+}
+
+bool may_name_a_fault(const std::string& glob) {
+  const std::string start = glob.substr(0, glob.find(':'));
+  return std::any_of(std::begin(kSymptomNames), std::end(kSymptomNames),
+                     [&](const char* name) { return fnmatch(start.c_str(), name, 0) == 0; });
 }
 
 bool are_alike(Symptom a, Symptom b) {

@@ -68,6 +68,9 @@ struct Fault {
   bool operator==(const Fault&) const = default;
 };
 
+// Whether a glob could match the id of some fault.
+bool may_name_a_fault(const std::string& glob);
+
 // A lost key and two answers that disagree are one thing, seen from two sides.
 bool are_alike(Symptom a, Symptom b);
 

@@ -38,12 +38,36 @@ void parse_shard(const std::string& text, Selection& selection) {
   selection.shard = parse_count(text.substr(0, slash), 1, selection.shards);
 }
 
-void show_progress(size_t done, size_t total, const std::vector<std::string>& running) {
-  winsize size{};
-  ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
-  const std::string line =
-      done == total ? "" : fmt::format("[{}/{}] {}", done, total, fmt::join(running, ", "));
-  fmt::print(stderr, "\r\x1b[K{:.{}}", line, size.ws_col > 0 ? size.ws_col - 1 : 79);
+// A terminal gets one line that changes, and a log a new one every ten seconds.
+class ProgressLine {
+ public:
+  ~ProgressLine() {
+    if (is_terminal_) std::fputs(kClearLine, stderr);
+  }
+
+  void show(const Progress& progress) {
+    if (is_terminal_) {
+      winsize size{};
+      ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
+      const std::string line = to_text(progress).substr(0, size.ws_col > 0 ? size.ws_col - 1 : 79);
+      std::fputs((kClearLine + line).c_str(), stderr);
+    } else if (progress.seconds >= last_logged_ + kSecondsBetweenLogLines) {
+      last_logged_ = progress.seconds;
+      std::fputs((to_text(progress) + '\n').c_str(), stderr);
+    }
+  }
+
+ private:
+  static constexpr const char* kClearLine = "\r\x1b[K";
+  static constexpr double kSecondsBetweenLogLines = 10;
+
+  bool is_terminal_ = isatty(STDERR_FILENO) == 1;
+  double last_logged_ = 0;
+};
+
+Report run_with_progress(const Audit& audit) {
+  ProgressLine line;
+  return run_audit(audit, [&](const Progress& progress) { line.show(progress); });
 }
 
 int run(Arguments& arguments) {
@@ -55,7 +79,7 @@ int run(Arguments& arguments) {
   audit.program = program_invocation_name;
   parse_target_name(audit.target);
 
-  const Report report = run_audit(audit, isatty(STDERR_FILENO) == 1 ? show_progress : Progress());
+  const Report report = run_with_progress(audit);
   bool prints_table = true;
   for (const auto& [path, view] : {std::pair{arguments.json, &to_json},
                                    {arguments.junit, &to_junit},
@@ -64,8 +88,9 @@ int run(Arguments& arguments) {
     prints_table &= path != "-";
   }
   if (prints_table) fmt::print("{}", to_text(report, use_colour()));
-  if (!report.incomplete.empty()) throw Error(report.incomplete);
-  return report.has_failed() ? 1 : 0;
+  const Verdict verdict = verdict_of(report);
+  if (verdict == Verdict::incomplete) throw Error("incomplete: " + describe(gaps_in(report).front()));
+  return static_cast<int>(verdict);
 }
 
 }  // namespace
@@ -101,12 +126,17 @@ Command audit_command() {
         [&](Text v) { audit.accepted.push_back(v); }, Parameter::repeated},
        {"--shard", "I/N", "Run the Ith of N parts",
         [&](Text v) { parse_shard(v, audit.selection); }},
-       {"--time-limit", "SECONDS", "Skip a check that needs longer (default: no limit)",
+       {"--time-limit", "SECONDS", "End a check that needs longer, and leave the audit incomplete",
         [&](Text v) { audit.time_limit = parse_number(v, 0.1, 1e6); }},
        {"--jobs", "N", "Checks to run at once (default: by the cores)",
         [&](Text v) { audit.jobs = parse_count(v, 1, 256); }},
        {"--repeat", "N", "Run each check N times, and say how often it failed",
         [&](Text v) { audit.repeat = parse_count(v, 1, 1000); }},
+       {"--cases", "DIR", "Write cases that are too long to show here (default wilt-cases)",
+        [&](Text v) {
+          if (v.empty()) throw Error("give a path");
+          audit.cases_folder = v;
+        }},
        run_seed_option(audit.run_seed),
        json_option(a.json),
        output_option("--junit", "Write the result as JUnit XML", a.junit),

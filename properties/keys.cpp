@@ -222,7 +222,7 @@ Outcome least_load(Context& context) {
 std::vector<Check> keys_checks() {
   using enum Condition;
   const std::string too_tight =
-      "The table is too tight at some sizes: widen it there, or retry with a new seed";
+      "The table is too tight for its capacity, or an insert or a build gives up too soon";
   return {
       {.id = "keys.stored",
        .claim = "A filter takes `capacity` distinct keys and answers yes to each",
@@ -262,8 +262,8 @@ std::vector<Check> keys_checks() {
        .run = many},
       {.id = "keys.least-load",
        .claim = "From 10,000 keys up, a filter of slots takes 75% of its capacity, of any keys",
-       .cause = "An insert gives up too soon, or the hash crowds keys into few buckets",
-       .finds = {Symptom::refusal},
+       .cause = "The hash crowds keys that resemble each other into few buckets: add a final mix",
+       .finds = {Symptom::refusal, {structured_keys}},
        .run = least_load},
       {.id = "keys.every-capacity",
        .claim = "Filters of every capacity up to 16,384, and many beyond, take and keep their keys",

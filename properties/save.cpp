@@ -80,6 +80,8 @@ class DamagedLoads {
     const std::string good = context_.traits().has(Operation::save)
                                  ? filter.filter().saved()
                                  : context_.random.bytes(setting.capacity);
+    // The control: undamaged bytes, used in the same way.
+    load_and_use(good, filter.seed());
     const DamageVisitor visit = [&](const std::string& bytes, const std::string& damage) {
       if (is_fruitless()) return;
       Outcome outcome = context_.attempt([&] { return load_and_use(bytes, filter.seed()); },
@@ -90,6 +92,7 @@ class DamagedLoads {
       outcome.failures[0].example.insert(
           0, fmt::format("the bytes of a filter for {}, {}:\nf1 = load({}, seed {})\nuse f1",
                          describe(setting), damage, spell(bytes), filter.seed().to_hex()));
+      outcome.failures[0].reduce_to({Condition::damaged_bytes});
       outcomes_.add(outcome);
     };
     for_each_overwrite(good, visit);

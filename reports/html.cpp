@@ -21,7 +21,7 @@ table { border-collapse: collapse; font-size: 14px }
 td { padding: .2em 1em .2em 0; border-top: 1px solid #eee; vertical-align: top }
 td:nth-child(-n+2) { white-space: nowrap }
 .verdict { font-size: 20px }
-.pass { color: #00703c } .fail { color: #c0261a } .exposed, .accepted { color: #8a5a00 } .skipped { color: #666 }
+.pass { color: #00703c } .fail { color: #c0261a } .exposed, .accepted, .incomplete { color: #8a5a00 } .skipped { color: #666 }
 )";
 
 std::string tag(std::string_view name, std::string_view text) {
@@ -40,41 +40,54 @@ std::string pictures(const Figures& figures) {
   return heat_maps(figures) + fill_histogram(figures) + damage_plot(figures);
 }
 
-std::string finding(const CheckResult& result) {
-  const std::string& example = result.example();
-  return fmt::format(
-      "<section><h3><span class='{0}'>{0}</span> {1}</h3>\n{2}{3}"
-      "<p><b>The claim:</b> {4}.</p><p><b>Likely cause and remedy:</b> {5}.</p>\n{6}</section>\n",
-      label_of(result), result.check->id, tag("p", result.outcome.summary),
-      example.empty() ? "" : tag("pre", example), escape_markup(result.check->claim),
-      escape_markup(result.cause()), tag("pre", result.replay));
+std::string section(const char* label, const std::string& id, const std::string& summary,
+                    const std::vector<std::pair<const char*, std::string>>& fields) {
+  std::string body = tag("p", summary);
+  for (const auto& [name, value] : fields) {
+    const bool verbatim = std::string_view(name) == "case" || std::string_view(name) == "replay";
+    body += verbatim ? tag("pre", value) : fmt::format("<p><b>{}:</b> {}</p>\n", name, escape_markup(value));
+  }
+  return fmt::format("<section><h3><span class='{0}'>{0}</span> {1}</h3>\n{2}</section>\n", label, id, body);
+}
+
+std::string part(const char* title, const std::string& content) {
+  return content.empty() ? "" : tag("h2", title) + content;
 }
 
 }  // namespace
 
 std::string to_html(const Report& report) {
-  const bool passed = !report.has_failed() && report.incomplete.empty();
-  std::string body =
-      fmt::format("<p class='verdict'><b class='{}'>{}</b> {}</p>\n", passed ? "pass" : "fail",
-                  passed ? "PASS" : "FAIL", escape_markup(report.verdict())) +
-      tag("p", fmt::format("{}; {}.", report.tally(), heading(report.audit)));
-  std::string failures, exposures, drawn, rows;
-  for (const CheckResult& result : report.results) {
-    if (result.is_finding()) (result.failed() ? failures : exposures) += finding(result);
-    if (const std::string svg = pictures(result.outcome.figures); !svg.empty()) {
-      const bool leaked = result.outcome.status == Status::exposed;
-      drawn += tag("h3", result.check->id + (leaked ? ", if the seed were known" : "")) + svg;
-    }
-    rows += fmt::format(
-        "<tr><td class='{0}'>{0}</td>{1}{2}</tr>\n", label_of(result), tag("td", result.check->id),
-        tag("td", result.outcome.summary +
-                      (result.is_stale() ? " (the accepted finding no longer occurs)" : "")));
+  constexpr const char* kWords[] = {"PASS", "FAIL", "INCOMPLETE"};
+  const Verdict verdict = verdict_of(report);
+  const std::string top =
+      fmt::format("<p class='verdict'><b class='{}'>{}</b> {}</p>\n", name_of(verdict),
+                  kWords[static_cast<int>(verdict)], escape_markup(conclusion(report))) +
+      tag("p", fmt::format("{}; {}.", tally(report), heading(report.audit)));
+  std::string findings, notes, exposures, drawn, rows;
+  for (const Finding& finding : report.findings) {
+    findings += section(finding.accepted ? "accepted" : "fail", finding.fault.id(), finding.failure.summary,
+                        fields_of(finding));
   }
-  if (!failures.empty()) body += "<h2>Findings</h2>\n" + failures;
-  if (!drawn.empty()) body += "<h2>Inside the filter</h2>\n" + drawn;
-  if (!exposures.empty()) body += "<h2>What a leak would cost</h2>\n" + exposures;
+  for (const Gap& gap : gaps_in(report)) notes += tag("p", describe(gap) + '.');
+  for (const std::string& glob : stale_acceptances(report)) {
+    findings += tag("p", "The accepted finding " + glob + " no longer occurs.");
+  }
+  for (const CheckResult& result : report.results) {
+    const Check& check = *result.check;
+    const bool leaked = result.outcome.status == Status::exposed;
+    if (leaked) {
+      exposures += section("exposed", check.id, result.outcome.summary,
+                           {{"cause", check.cause}, {"replay", result.replay}});
+    }
+    if (const std::string svg = pictures(result.outcome.figures); !svg.empty()) {
+      drawn += tag("h3", check.id + (leaked ? ", if the seed were known" : "")) + svg;
+    }
+    rows += fmt::format("<tr><td class='{0}'>{0}</td>{1}{2}</tr>\n", label_of(report, result),
+                        tag("td", check.id), tag("td", result.outcome.summary));
+  }
   return page("wilt audit of " + report.audit.target,
-              body + "<h2>Every check</h2>\n<table>\n" + rows + "</table>\n");
+              top + part("Findings", findings) + part("Not judged", notes) + part("Inside the filter", drawn) +
+                  part("What a leak would cost", exposures) + part("Every check", "<table>\n" + rows + "</table>\n"));
 }
 
 std::string attack_page(const std::string& title, const std::vector<std::string>& lines,

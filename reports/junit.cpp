@@ -1,7 +1,8 @@
 // JUnit XML. It has no status for `exposed` or accepted, so these pass, and say so in their output.
+// A gap is an error.
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "wilt/reports/plot.h"
 #include "wilt/reports/reports.h"
@@ -10,37 +11,43 @@ namespace wilt {
 
 std::string to_junit(const Report& report) {
   const std::string suite = escape_markup("wilt audit " + report.audit.target);
-  const auto test_case = [&](const std::string& name, double seconds, const std::string& body) {
-    return fmt::format("    <testcase classname=\"{}\" name=\"{}\" time=\"{:.3f}\">{}</testcase>\n",
-                       suite, name, seconds, body);
-  };
+  // Readers take what precedes a dot for a Java package, and hide it.
+  std::string class_name = suite;
+  std::replace(class_name.begin(), class_name.end(), '.', '_');
+  const std::vector<Gap> gaps = gaps_in(report);
+
   std::string cases;
-  size_t failures = 0;
+  size_t failures = 0, errors = 0, skips = 0;
   for (const CheckResult& result : report.results) {
     const std::string summary = escape_markup(result.outcome.summary);
-    const std::string more = result.is_finding() ? '\n' + escape_markup(details(result)) : "";
-    std::string body =
-        fmt::format("<system-out>{}: {}{}{}</system-out>", label_of(result), summary, more,
-                    result.is_stale() ? "\nThe accepted finding no longer occurs." : "");
-    if (result.failed() && !result.accepted) {
+    std::string more;
+    for (const Finding* finding : findings_of(report, result)) {
+      more += escape_markup(fmt::format("\n{}: {}\n{}", finding->fault.id(), finding->failure.summary, details(*finding)));
+    }
+    const auto gap = std::find_if(gaps.begin(), gaps.end(), [&](const Gap& one) { return one.result == &result; });
+    std::string body;
+    if (result.outcome.status == Status::fail && !is_accepted(report, result)) {
       body = fmt::format("<failure message=\"{}\">{}</failure>", summary, more);
       ++failures;
+    } else if (gap != gaps.end()) {
+      body = fmt::format("<error message=\"{}\"/>", escape_markup(describe(*gap)));
+      ++errors;
     } else if (result.outcome.status == Status::skipped) {
       body = fmt::format("<skipped message=\"{}\"/>", summary);
+      ++skips;
+    } else {
+      const bool stale = result.outcome.status != Status::fail && matches_any(report.audit.accepted, result.check->id);
+      body = fmt::format("<system-out>{}: {}{}{}</system-out>", label_of(report, result), summary, more,
+                         stale ? "\nThe accepted finding no longer occurs." : "");
     }
-    cases += test_case(result.check->id, result.seconds, body);
+    cases += fmt::format("    <testcase classname=\"{}\" name=\"{}\" time=\"{:.3f}\">{}</testcase>\n",
+                         class_name, result.check->id, result.seconds, body);
   }
-  const size_t errors = report.incomplete.empty() ? 0 : 1;
-  if (errors > 0)
-    cases += test_case("audit", 0,
-                       fmt::format("<error message=\"{}\"/>", escape_markup(report.incomplete)));
   return fmt::format(
-      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\"{}\" "
-      "tests=\"{}\" "
-      "failures=\"{}\" errors=\"{}\" skipped=\"{}\" time=\"{:.3f}\">\n{}  "
-      "</testsuite>\n</testsuites>\n",
-      suite, report.results.size() + errors, failures, errors, report.count(Status::skipped),
-      report.seconds, cases);
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
+      "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\" skipped=\"{}\" time=\"{:.3f}\">\n"
+      "{}  </testsuite>\n</testsuites>\n",
+      suite, report.results.size(), failures, errors, skips, report.seconds, cases);
 }
 
 }  // namespace wilt

@@ -25,13 +25,22 @@ TestResult run_test(const Suite& suite, const std::string& check_id, uint64_t ru
       run_audit({.target = suite.name,
                  .selection = {suite.selection.threat, suite.selection.deep, {check_id}},
                  .run_seed = run_seed});
-  CheckResult& result = report.results.at(0);
-  result.replay = shell_command(replay);
-  const bool skipped = result.outcome.status == Status::skipped;
-  return {result.failed() ? TestResult::fail
-          : skipped       ? TestResult::skipped
-                          : TestResult::pass,
-          label_of(result), printable(result.outcome.summary), details(result)};
+  const CheckResult& result = report.results.at(0);
+  TestResult test{TestResult::pass, label_of(report, result), printable(result.outcome.summary)};
+  if (result.outcome.status == Status::skipped) test.verdict = TestResult::skipped;
+  for (Finding& finding : report.findings) {
+    finding.replay = shell_command(replay);
+    test.details += details(finding);
+  }
+  // The suite as a whole has no --only pattern, so a check that does not apply is no gap.
+  report.audit.selection.only.clear();
+  const bool unjudged = leaves_a_gap(result.outcome.reason) || result.check->essential;
+  if (verdict_of(report) == Verdict::fail) test.verdict = TestResult::fail;
+  if (verdict_of(report) == Verdict::incomplete && unjudged) {
+    test.verdict = TestResult::fail;
+    test.details = "incomplete: " + printable(describe(gaps_in(report).front()));
+  }
+  return test;
 }
 
 }  // namespace wilt::detail

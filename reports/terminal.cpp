@@ -1,9 +1,4 @@
-// The report for a terminal: a line for each check, then each finding, and the verdict last.
-#include <algorithm>
-#include <sstream>
-
-#include <fmt/core.h>
-
+// The report for a terminal: the findings, then a line for each check, and the verdict last.
 #include "wilt/base/text.h"
 #include "wilt/reports/colour.h"
 #include "wilt/reports/reports.h"
@@ -11,66 +6,60 @@
 namespace wilt {
 namespace {
 
-std::string field(std::string_view name, const std::string& text) {
-  std::string lines;
-  std::istringstream stream(text);
-  for (std::string line; std::getline(stream, line); name = "") {
-    lines += fmt::format("    {:<8}{}\n", name, printable(line));
-  }
-  return lines;
+std::string row(const std::string& label, Style style, const std::string& id,
+                const std::string& summary, bool colour) {
+  const std::string rest = fmt::format("{:<20} {}", id, printable(summary));
+  return fmt::format("  {} {}\n", styled(fmt::format("{:<8}", label), style, colour),
+                     styled(rest, kDim, colour && style == kDim));
 }
 
-Style style_of(const CheckResult& result) {
-  constexpr Style kStyles[] = {kGreen, kRed, kYellow, kDim};
-  return kStyles[static_cast<int>(result.failed() && result.accepted ? Status::exposed
-                                                                     : result.outcome.status)];
+std::string row(const Report& report, const CheckResult& result, bool colour) {
+  constexpr Style kStyleOfStatus[] = {kGreen, kRed, kYellow, kDim};
+  const Status status = result.outcome.status;
+  const bool accepted = is_accepted(report, result);
+  const std::string label = status == Status::fail && !accepted ? "FAIL" : label_of(report, result);
+  std::vector<std::string> ids;
+  for (const Finding* finding : findings_of(report, result)) ids.push_back(finding->fault.id());
+  const std::string summary =
+      ids.empty() ? result.outcome.summary : fmt::format("see {}", fmt::join(ids, ", "));
+  return row(label, accepted ? kYellow : kStyleOfStatus[static_cast<int>(status)], result.check->id,
+             summary, colour);
+}
+
+std::string duration(double seconds) {
+  if (seconds < 100) return fmt::format("{:.0f} s", seconds);
+  return seconds < 6000 ? fmt::format("{:.0f} min", seconds / 60) : fmt::format("{:.0f} h", seconds / 3600);
 }
 
 }  // namespace
 
-const char* label_of(const CheckResult& result) {
-  return result.failed() && result.accepted ? "accepted" : name_of(result.outcome.status);
-}
-
-std::string heading(const Audit& audit) {
-  const Selection& selection = audit.selection;
-  return fmt::format(
-      "threat {}{}{}, run seed {}", name_of(selection.threat), selection.deep ? ", deep" : "",
-      selection.shards > 1 ? fmt::format(", shard {}/{}", selection.shard, selection.shards) : "",
-      audit.run_seed);
-}
-
-std::string details(const CheckResult& result) {
-  return field("claim", result.check->claim) + field("case", result.example()) +
-         field("cause", result.cause()) + field("replay", result.replay);
-}
-
 std::string to_text(const Report& report, bool colour) {
-  const auto paint = [colour](Style style, const std::string& text) {
-    return styled(text, style, colour);
-  };
-  const auto row = [&](const CheckResult& result) {
-    const std::string label = result.failed() && !result.accepted ? "FAIL" : label_of(result);
-    const std::string rest =
-        fmt::format("{:<20} {}", result.check->id, printable(result.outcome.summary));
-    return fmt::format("  {} {}\n", paint(style_of(result), fmt::format("{:<8}", label)),
-                       result.outcome.status == Status::skipped ? paint(kDim, rest) : rest);
-  };
-
-  std::string text =
-      fmt::format("{} ({})\n\n", paint(kBold, "Audit of " + printable(report.audit.target)),
-                  heading(report.audit));
-  for (const CheckResult& result : report.results) text += row(result);
-  for (const CheckResult& result : report.results) {
-    if (result.failed()) text += '\n' + row(result) + details(result);
-    if (result.is_stale())
-      text += fmt::format("\n  {} no longer occurs: drop its --accept\n", result.check->id);
+  std::string text = fmt::format("{} ({})\n\n", styled("Audit of " + printable(report.audit.target), kBold, colour),
+                                 heading(report.audit));
+  for (const Finding& finding : report.findings) {
+    text += row(finding.accepted ? "accepted" : "FINDING", finding.accepted ? kYellow : kRed,
+                finding.fault.id(), finding.failure.summary, colour) +
+            details(finding) + '\n';
   }
-  std::string word = report.has_failed() ? paint(kRed, "FAIL") : paint(kGreen, "PASS");
-  if (!report.incomplete.empty() || report.count(Status::skipped) == report.results.size())
-    word = "----";
-  return text + fmt::format("\n{}  {}\n      {}, in {:.1f} s\n", word, printable(report.verdict()),
-                            report.tally(), report.seconds);
+  for (const CheckResult& result : report.results) text += row(report, result, colour);
+
+  std::string notes;
+  for (const Gap& gap : gaps_in(report)) notes += fmt::format("  not judged: {}\n", printable(describe(gap)));
+  for (const std::string& glob : stale_acceptances(report)) {
+    notes += fmt::format("  {} no longer occurs: drop its --accept\n", printable(glob));
+  }
+  if (!notes.empty()) text += '\n' + notes;
+
+  constexpr std::pair<const char*, Style> kWords[] = {{"PASS", kGreen}, {"FAIL", kRed}, {"INCOMPLETE", kYellow}};
+  const auto [word, style] = kWords[static_cast<int>(verdict_of(report))];
+  return text + fmt::format("\n{}  {}\n      {}, in {:.1f} s\n", styled(word, style, colour),
+                            printable(conclusion(report)), tally(report), report.seconds);
+}
+
+std::string to_text(const Progress& progress) {
+  const std::string left = progress.seconds_left ? ", about " + duration(*progress.seconds_left) + " left" : "";
+  return fmt::format("[{}/{}] {}{}: {}", progress.done, progress.total, duration(progress.seconds), left,
+                     fmt::join(progress.running, ", "));
 }
 
 }  // namespace wilt

@@ -32,12 +32,22 @@ public abstract class WiltPipe<F> {
 
   private static final Map<String, String> OPTIONAL = Map.of("rate", "p", "seal", "b", "remove", "r",
       "clear", "z", "save", "s", "load", "l", "merge", "m", "locate", "w", "craft", "k");
+  private static final int OUT_OF_MEMORY = 12; // the exit status that tells wilt so
   private final Map<Integer, F> filters = new HashMap<>();
   private final OutputStream replies =
       new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16);
 
   /** Answers requests until wilt has finished. */
   public final void serve() throws IOException {
+    try {
+      answerAll();
+    } catch (OutOfMemoryError error) {
+      error.printStackTrace();
+      System.exit(OUT_OF_MEMORY);
+    }
+  }
+
+  private void answerAll() throws IOException {
     System.setOut(System.err); // what the filter prints must not mix with the replies
     StringBuilder letters = new StringBuilder();
     for (Class<?> kind = getClass(); kind != WiltPipe.class; kind = kind.getSuperclass()) {
@@ -75,6 +85,7 @@ public abstract class WiltPipe<F> {
   }
 
   private boolean make(byte letter, int number, byte[] seed, ByteBuffer body) {
+    if (letter == 'c' && body.getLong(body.position()) < 0) return false; // 2^63 keys or more
     try {
       F made = letter == 'c' ? create(body.getLong(), body.getDouble(), seed) : load(rest(body), seed);
       return made != null && filters.put(number, made) == null;

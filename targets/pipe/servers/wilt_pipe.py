@@ -15,9 +15,11 @@ attributes `promises` and `key_size`.
 import os
 from itertools import accumulate, takewhile
 from struct import pack, unpack, unpack_from
+from traceback import print_exc
 from typing import Any, Callable
 
 KEYED, GROWS, SLOTS = 1, 8, 16  # for `promises`
+OUT_OF_MEMORY = 12  # the exit status that tells wilt so
 OPTIONAL = dict(rate="p", seal="b", remove="r", clear="z", save="s", load="l", merge="m",
                 locate="w", craft="k")
 
@@ -78,5 +80,9 @@ def serve(kind: Any) -> None:
         body = requests.read(size)
         if letter == b"d":
             del filters[number]
-        else:
+            continue
+        try:
             reply(answer(letter, number, body))
+        except MemoryError:
+            print_exc()
+            raise SystemExit(OUT_OF_MEMORY) from None
