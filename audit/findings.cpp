@@ -16,7 +16,7 @@ struct Sighting {
   // Simplest first. Among equals, the check that was written for that very fault.
   auto order() const {
     const bool on_target = check->finds == Fault{failure.symptom, failure.conditions};
-    return std::tuple(!failure.reduced, failure.circumstances.size(), failure.symptom, !on_target,
+    return std::tuple(failure.basis, failure.conditions.size(), failure.symptom, failure.cause.empty(), !on_target,
                       check->essential);
   }
 };
@@ -26,7 +26,9 @@ std::vector<Sighting> sightings_in(const std::vector<CheckResult>& results) {
   std::vector<Sighting> sightings;
   for (const CheckResult& result : results) {
     for (Failure failure : result.outcome.failures) {
-      if (!failure.reduced) failure.conditions = failure.conditions | result.check->finds.conditions;
+      if (failure.basis == Basis::assumed) {
+ failure.conditions = failure.conditions | result.check->finds.conditions;
+}
       failure.circumstances = failure.circumstances | failure.conditions;
       sightings.push_back({result.check, std::move(failure)});
     }
@@ -75,6 +77,7 @@ std::string general_cause(const Fault& fault) {
 // The most specific that is supported. Operations come before kinds of key in Condition, and so
 // win a tie.
 std::string cause_of(const Finding& finding) {
+  if (!finding.failure.cause.empty()) return finding.failure.cause;
   const auto specificity = [&](const Check& check) {
     const Conditions& conditions = check.finds.conditions;
     const int first = conditions.empty() ? 0 : static_cast<int>(*conditions.begin());
@@ -98,7 +101,12 @@ auto severity(const Finding& finding) {
 std::vector<Finding> find_faults(const std::vector<CheckResult>& results,
                                  const std::vector<std::string>& accepted) {
   std::vector<Finding> findings;
-  for (const auto& [check, failure] : sightings_in(results)) {
+  std::vector<Sighting> sightings = sightings_in(results);
+  // Rates come last, since they mean nothing if the answers themselves are wrong.
+  std::stable_partition(sightings.begin(), sightings.end(), [](const Sighting& sighting) {
+    return sighting.failure.symptom < Symptom::rate;
+  });
+  for (const auto& [check, failure] : sightings) {
     auto finding = findings.begin();
     while (finding != findings.end() &&
            !finding->fault.explains(failure.symptom, failure.circumstances)) {

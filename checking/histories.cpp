@@ -6,6 +6,8 @@
 
 namespace wilt {
 
+Ask empty_filter(Context& context, Setting setting) { return asking_ordinary(SampleFilter(context, setting)); }
+
 Ask partly_full(Context& context, Setting setting) {
   SampleFilter filter(context, setting);
   const uint64_t quarters = context.random.below(4);

@@ -7,6 +7,7 @@
 
 namespace wilt {
 
+Ask empty_filter(Context& context, Setting setting);
 Ask partly_full(Context& context, Setting setting);
 Ask filled_twice(Context& context, Setting setting);
 Ask cleared_and_refilled(Context& context, Setting setting);  // is asked the keys from before

@@ -55,20 +55,28 @@ struct MeasuredRate {
   double measured = 0, promised = 0;
 };
 
+// How a failure's conditions are known, best first.
+enum class Basis {
+  reduced,    // the fault went away without each of them
+  assumed,    // they are what the check is about
+  unrelated,  // the fault stayed without what the check is about, and no more is known
+};
+
 struct Failure {
   Symptom symptom = Symptom::bad_result;
   std::string summary;  // one short line, with the figures
   std::string example;  // the smallest case found; may have many lines
   Ending ending;        // of the process, if it ended
 
-  // Once the case is reduced, these are equal: what the fault was shown to need. Until then, the
-  // conditions are what it is taken to need, and the circumstances are all that it may need.
-  bool reduced = false;
+  // The conditions are what the fault needs, and the circumstances all that may have played a part.
+  Basis basis = Basis::assumed;
   Conditions conditions, circumstances;
+  std::string cause;  // if this very case shows more than its conditions do
 
-  void reduce_to(const Conditions& needed) {
-    reduced = true;
-    conditions = circumstances = needed;
+  void reduce_to(const Conditions& needed, const Conditions& incidental = {}) {
+    basis = Basis::reduced;
+    conditions = needed;
+    circumstances = needed | incidental;
   }
 };
 
@@ -89,6 +97,12 @@ inline Outcome skipped(Reason reason, const std::string& why) {
 }
 inline Outcome failed(const Failure& failure) {
   return {.status = Status::fail, .summary = failure.summary, .failures = {failure}};
+}
+
+// For the outcome of a control that failed.
+inline Outcome as_unrelated(Outcome control) {
+  for (Failure& failure : control.failures) failure.basis = Basis::unrelated;
+  return control;
 }
 
 }  // namespace wilt

@@ -79,19 +79,25 @@ void drop_needless_history(Context& context, BrokenCase& broken, double alpha) {
   }
 }
 
-// Tries the typical setting, and then each half of it.
-void drop_needless_setting(Context& context, BrokenCase& broken, double alpha) {
+// Tries the typical setting, and then each half of it. Returns what the fault needs of the setting.
+Conditions drop_needless_setting(Context& context, BrokenCase& broken, double alpha) {
   const Setting own = broken.rate_case.setting, typical = nearest_setting(context, kTypicalSetting);
-  for (const Setting setting :
-       {typical, {typical.capacity, own.rate}, {own.capacity, typical.rate}}) {
-    const RateCase control{setting};
-    const bool is_simpler = conditions_of(control).size() < conditions_of(broken.rate_case).size();
-    if (!is_simpler || !accepts(context, setting)) continue;
-    const RateResult result = test_rate(context, control, alpha);
+  for (const Setting setting : {typical, {typical.capacity, own.rate}, {own.capacity, typical.rate}}) {
+    if (setting == own) break;
+    if (!accepts(context, setting)) continue;
+    const RateResult result = test_rate(context, {setting}, alpha);
     if (result.decision != Decision::broken) continue;
-    broken = {control, result};
-    return;
+    broken = {{setting}, result};
+    break;
   }
+  const Setting needed = broken.rate_case.setting;
+  if (needed == typical) return {};
+  // A small table does worse the lower its rate, so the rate is no separate condition there.
+  if (needed.capacity < kConcentratedCapacity) {
+    return conditions_of({needed.capacity, kUsualRate}, Symptom::rate);
+  }
+  const Conditions conditions = conditions_of(needed, Symptom::rate);
+  return conditions.empty() ? Conditions{Condition::tight_capacity} : conditions;
 }
 
 std::string place_of(const RateCase& rate_case) {
@@ -103,11 +109,14 @@ Outcome diagnose(Context& context, BrokenCase broken, double alpha) {
   const std::string noted = context.supervisor.noted_case();
   if (!broken.rate_case.conditions.empty()) drop_needless_history(context, broken, alpha);
   const bool is_ordinary = broken.rate_case.conditions.empty();
-  if (is_ordinary) drop_needless_setting(context, broken, alpha);
+  const Conditions needed =
+ is_ordinary ? drop_needless_setting(context, broken, alpha) : broken.rate_case.conditions;
 
   Outcome outcome = outcome_of(broken.result, place_of(broken.rate_case));
   Failure& failure = outcome.failures.front();
-  failure.reduce_to(is_ordinary ? conditions_of(broken.rate_case) : broken.rate_case.conditions);
+  // Any capacity may happen to be a tight one.
+  const Conditions of_setting = conditions_of(broken.rate_case) | Conditions{Condition::tight_capacity};
+  failure.reduce_to(needed, is_ordinary ? of_setting : Conditions());
   if (!broken.rate_case.keys.empty() && !noted.empty()) failure.example += '\n' + noted;
   failure.example +=
       "\none such filter:\n" + transcribe(context, broken.rate_case, broken.result.rate());

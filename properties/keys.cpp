@@ -89,27 +89,44 @@ Outcome every_length(Context& context) {
 
 // Many keys go faster without the model. Only a failure is tried again as a script, to reduce it.
 Outcome fill_and_verify(Context& context, Setting setting) {
-  const uint64_t seed = context.random.next();
-  const Script empty{setting, seed};
-  const KeyStream first_keys(context.traits(), context.random);
-  Outcome outcome = context.attempt([&] {
-    context.note_case("fill a filter for " + describe(setting));
-    KeyStream keys = first_keys;
-    SampleFilter filter(context.target, setting, seed_of(empty), keys);
-    filter.fill().require_held(first_keys, filter.stored());
-    skip_unless(filter.stored() > 0, "the target stored no key", Reason::refused);
-    return passed(counted(filter.stored(), "key"));
-  });
+  constexpr uint64_t kFewEnough = 4096, kMostInAScript = 200'000;
+  Script script{setting, context.random.next()};
+  const KeyStream stream(context.traits(), context.random);
+  const auto try_keys = [&](uint64_t first, uint64_t count) {
+    return context.attempt([&] {
+      KeyStream keys = stream.after(first);
+      SampleFilter filter(context.target, setting, seed_of(script), keys);
+      filter.add_ordinary(count);
+      filter.seal();
+      filter.require_held(stream.after(first), filter.stored());
+      skip_unless(filter.stored() > 0, "the target stored no key", Reason::refused);
+      return passed(counted(filter.stored(), "key"));
+    });
+  };
+  context.note_case("");
+  uint64_t first = 0, count = setting.capacity;
+  Outcome outcome = try_keys(first, count);
   if (outcome.status != Status::fail) return outcome;
+  context.supervisor.keep_if_cut_short(outcome);
 
-  Script script = empty;
-  const KeyList keys = KeyStream(first_keys).take(setting.capacity);
+  for (; count > kFewEnough; count = (count + 1) / 2) {
+    if (try_keys(first, (count + 1) / 2).status == Status::fail) continue;
+    if (try_keys(first + count / 2, (count + 1) / 2).status != Status::fail) break;
+    first += count / 2;
+  }
+  const KeyList keys = stream.after(first).take(count);
   std::vector<std::string>& inserted = script.steps.emplace_back(Step{Step::insert_batch}).keys;
   for (size_t i = 0; i < keys.size(); ++i) inserted.emplace_back(keys[i]);
-  ScriptSearch search(context);
-  search.test(script);
-  const Outcome reduced = search.result("");
-  return reduced.status == Status::fail ? reduced : outcome;
+  if (count <= kMostInAScript) {
+    ScriptSearch search(context);
+    search.test(script);
+    if (Outcome reduced = search.result(""); reduced.status == Status::fail) return reduced;
+  }
+  Failure& failure = outcome.failures[0];
+  failure.example.insert(0, describe(script, context.traits()));
+  failure.basis = Basis::unrelated;
+  failure.conditions = conditions_of({setting.capacity, kUsualRate}, failure.symptom);
+  return outcome;
 }
 
 struct Sweep {
@@ -254,22 +271,22 @@ std::vector<Check> keys_checks() {
        .claim = "Filters of many sizes, most not round, take and keep `capacity` keys",
        .cause = too_tight,
        .finds = {Symptom::refusal},
-       .run = std::bind_front(sweep_capacities, Sweep{300, 0.015, 33'000})},
+       .run = std::bind_front(sweep_capacities, Sweep{300, 0.015, 33'000}), .work = 4.5},
       {.id = "keys.many",
        .claim = "A filter of over a million keys keeps them all",
        .cause = "A rare hash value, such as 0 or the least integer, is mishandled",
        .finds = {Symptom::lost_key, {rare_key}},
-       .run = many},
+       .run = many, .work = 2.4},
       {.id = "keys.least-load",
        .claim = "From 10,000 keys up, a filter of slots takes 75% of its capacity, of any keys",
        .cause = "The hash crowds keys that resemble each other into few buckets: add a final mix",
        .finds = {Symptom::refusal, {structured_keys}},
-       .run = least_load},
+       .run = least_load, .work = 2},
       {.id = "keys.every-capacity",
        .claim = "Filters of every capacity up to 16,384, and many beyond, take and keep their keys",
        .cause = too_tight,
        .finds = {Symptom::refusal},
-       .run = std::bind_front(sweep_capacities, Sweep{16'384, 0.005, 200'000}),
+       .run = std::bind_front(sweep_capacities, Sweep{16'384, 0.005, 200'000}), .work = 300,
        .deep = true},
   };
 }

@@ -74,12 +74,7 @@ Outcome tightest(Context& context) {
   for (uint64_t step = best * (ratio - 1) / 2; step > best / kFinestStep; step /= 2) {
     if (excess_at(best + step) > highest / 2) best += step;
   }
-  Outcome outcome = judge_rate(context, {{best, start.rate}}, context.alpha);
-  if (outcome.status == Status::fail && outcome.failures[0].symptom == Symptom::rate &&
-      judge_settings(context, {kTypicalSetting}).status != Status::fail) {
-    outcome.failures[0].reduce_to({Condition::tight_capacity});
-  }
-  return outcome;
+  return judge_rate(context, {{best, start.rate}}, context.alpha);
 }
 
 // Past 2^32 bits even with textbook sizing. The rate is watched as the filter fills, because it
@@ -163,6 +158,21 @@ Outcome after(const History& history, Context& context) {
                         {.make = history.make, .conditions = {history.condition}});
 }
 
+// An empty filter that says yes shows why, whatever the rate of a full one.
+Outcome before_it_is_full(Context& context) {
+  const std::string cause = "An empty filter says yes: memory is not zeroed, or an empty slot matches";
+  Outcome outcome = after({partly_full, Condition::part_full, {}, true}, context);
+  for (Failure& failure : outcome.failures) {
+    if (failure.symptom != Symptom::rate) continue;
+    const Outcome when_empty = context.attempt([&] {
+      const RateCase empty{nearest_setting(context, kTypicalSetting), empty_filter};
+      return outcome_of(test_rate(context, empty, context.alpha), "");
+    });
+    if (when_empty.status == Status::fail) failure.cause = cause;
+  }
+  return outcome;
+}
+
 // A grown filter's rate comes mostly from its first, small stages, so it is never concentrated.
 Outcome growth(Context& context) {
   skip_unless(context.traits().promised(WILT_GROWS), "the filter does not promise to grow");
@@ -233,38 +243,38 @@ std::vector<Check> rate_checks() {
        .claim = "The rate holds for promises from 0.5 to 0.0001",
        .cause = "The sizing formula is wrong for this layout, or rounds down",
        .finds = rate_with({low_rate}),
-       .run = sweep},
+       .run = sweep, .work = 4},
       {.id = "rate.tightest",
        .claim = "The rate holds where rounding the size up adds nothing",
        .cause = "The sizing formula gives too few bits, and rounding hides that at most capacities",
        .finds = rate_with({tight_capacity}),
-       .run = tightest},
+       .run = tightest, .work = 1.2},
       {.id = "rate.low",
        .claim = "The rate holds at 10^-5 and 10^-6, on up to a million keys",
        .cause = floor,
        .finds = rate_with({low_rate, very_low_rate}),
-       .run = bind_front(at_settings, Settings{{100'000, 1e-5}, {1'048'576, 1e-6}})},
+       .run = bind_front(at_settings, Settings{{100'000, 1e-5}, {1'048'576, 1e-6}}), .work = 20},
       {.id = "rate.small",
        .claim = "The mean rate holds for 20 to 10,000 keys",
        .cause = "In a small table a key's positions repeat or overlap, or the size is rounded down",
        .finds = rate_with({small_capacity}),
-       .run = small},
+       .run = small, .work = 6},
       {.id = "rate.tiny",
        .claim = "Under 20 keys, the mean rate is no worse than textbook sizing gives",
        .cause = "A table of few cells has too few distinct positions: set a least size",
        .finds = rate_with({small_capacity, tiny_capacity}),
-       .run = bind_front(at_settings, grid({1, 2, 5, 10, 19}, {0.01, 1e-4}))},
+       .run = bind_front(at_settings, grid({1, 2, 5, 10, 19}, {0.01, 1e-4})), .work = 4},
       {.id = "rate.lowest",
        .claim = "The rate holds at 10^-7 on ten million keys, and at 10^-6 on few",
        .cause = floor,
        .finds = rate_with({low_rate, very_low_rate}),
-       .run = bind_front(at_settings, Settings{{50, 1e-5}, {1000, 1e-6}, {10'000'000, 1e-7}}),
+       .run = bind_front(at_settings, Settings{{50, 1e-5}, {1000, 1e-6}, {10'000'000, 1e-7}}), .work = 300,
        .deep = true},
       {.id = "rate.huge",
        .claim = "A filter past 2^32 bits, or as near as it goes, keeps its keys and its rate",
        .cause = "An index or a hash is cut to 31 or 32 bits, or reduced with a bias",
        .finds = rate_with({large_capacity, huge_capacity}),
-       .run = huge,
+       .run = huge, .work = 500,
        .deep = true},
       {.id = "rate.own",
        .claim = "A promise of the filter's own that follows the asked rate keeps to 1.25 times it",
@@ -275,7 +285,7 @@ std::vector<Check> rate_checks() {
        .claim = "The rate holds in a filter that is empty or partly full",
        .cause = "Memory is not zeroed, or an empty slot matches some fingerprint",
        .finds = rate_with({part_full}),
-       .run = bind_front(after, History{partly_full, part_full, {}, true})},
+       .run = before_it_is_full},
       {.id = "rate.after-repeats",
        .claim = "The rate holds when keys are inserted twice",
        .cause = "A repeat takes a new slot or new bits",
@@ -311,12 +321,12 @@ std::vector<Check> rate_checks() {
        .claim = "The mean rate holds on counters, at many strides and in both byte orders",
        .cause = "The hash is weak, or linear, on keys that differ in few bits: add a final mix",
        .finds = rate_with({structured_keys}),
-       .run = bind_front(on_series, counters)},
+       .run = bind_front(on_series, counters), .work = 3},
       {.id = "rate.names",
        .claim = "The mean rate holds on URLs, UUIDs, addresses and keys with long shared parts",
        .cause = "Part of the key is not hashed, or its parts are combined too simply",
        .finds = rate_with({structured_keys}),
-       .run = bind_front(on_series, names)},
+       .run = bind_front(on_series, names), .work = 2},
   };
 }
 

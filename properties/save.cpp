@@ -34,25 +34,22 @@ Outcome fresh_process(Context& context) {
   SampleFilter filter(context, nearest_setting(context, {1000, kUsualRate}));
   const KeyList keys = filter.ordinary_keys().take(filter.setting().capacity);
 
-  // The number of keys that it stored, and its saved bytes. A round trip is the control.
-  const auto fill_and_save = [&] {
-    const uint64_t stored = filter.add(keys);
-    filter.seal();
-    const std::string saved = filter.filter().saved();
-    filter.load(saved);
-    filter.require_held(keys.view().slice(0, stored));
-    return std::string(bytes_of(stored)) + saved;
-  };
+  const Outcome control = context.attempt([&] {
+    SampleFilter same_process(context, filter.setting());
+    const size_t count = same_process.add(keys);
+    same_process.seal();
+    same_process.load(same_process.filter().saved());
+    same_process.require_held(keys.view().slice(0, count));
+    return Outcome();
+  });
+  if (control.status != Status::pass) return as_unrelated(control);
+
+  // The number of keys that it stored, and its saved bytes.
   const std::string earlier = context.in_earlier_process([&] {
-    std::string message;
-    const Outcome control = context.attempt([&] {
-      message = fill_and_save();
-      return Outcome();
-    });
-    skip_unless(control.status == Status::pass,
-                "a round trip fails even within one process: see save.round-trip", Reason::power);
+    const uint64_t count = filter.add(keys);
+    filter.seal();
     wait_for_next_second();
-    return message;
+    return std::string(bytes_of(count)) + filter.filter().saved();
   });
   const Keys stored = keys.view().slice(0, load_word(earlier.data()));
   skip_unless(!stored.empty(), "the target stored no key", Reason::refused);
@@ -80,8 +77,8 @@ class DamagedLoads {
     const std::string good = context_.traits().has(Operation::save)
                                  ? filter.filter().saved()
                                  : context_.random.bytes(setting.capacity);
-    // The control: undamaged bytes, used in the same way.
-    load_and_use(good, filter.seed());
+    const Outcome control = context_.attempt([&] { return load_and_use(good, filter.seed()); });
+    if (control.status != Status::pass) return outcomes_.add(as_unrelated(control));
     const DamageVisitor visit = [&](const std::string& bytes, const std::string& damage) {
       if (is_fruitless()) return;
       Outcome outcome = context_.attempt([&] { return load_and_use(bytes, filter.seed()); },
@@ -163,7 +160,7 @@ std::vector<Check> save_checks() {
        .claim = "Damaged bytes are refused, or give a filter that is safe to use, in little memory",
        .cause = "A size or count from the header is trusted: check it against 0 and the length",
        .finds = {Symptom::crash, {Condition::damaged_bytes}},
-       .run = damaged},
+       .run = damaged, .work = 2},
   };
 }
 

@@ -187,13 +187,8 @@ Outcome race(uint32_t promise, uint64_t (Round::*play)(), Context& context) {
     for (int i = 0; i < kControlRounds; ++i) (Round(context, setting, 1).*play)();
     return Outcome();
   });
-  if (control.status == Status::fail) outcome = control;
-  Failure& failure = outcome.failures[0];
-  if (control.status != Status::fail) {
-    failure.reduce_to({Condition::threads});
-  } else {
-    failure.reduced = true;  // in that it needs no threads; its circumstances stay
-  }
+  if (control.status == Status::fail) return as_unrelated(control);
+  outcome.failures[0].reduce_to({Condition::threads});
   return outcome;
 }
 

@@ -25,8 +25,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ending, signal, status)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Figures, block_bits, honest_fills, chosen_fills, ideal_fills,
                                    budgets, damage)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MeasuredRate, measured, promised)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, symptom, summary, example, ending, reduced, conditions,
-                                   circumstances)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, symptom, summary, example, ending, basis, conditions,
+                                   circumstances, cause)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, status, summary, reason, failures, rate, figures,
                                    trusted)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Task, kind, check, run_seed, deep, setting)

@@ -198,7 +198,7 @@ std::unique_ptr<Target> watched(Target& target, Watch& watch) {
 
 Outcome in_light_of(Outcome outcome, const Watch& watch) {
   if (outcome.status != Status::fail || !outcome.failures.front().circumstances.empty() ||
-      outcome.failures.front().reduced) {
+      outcome.failures.front().basis != Basis::assumed) {
     return outcome;
   }
   const Ending ending = outcome.failures.front().ending;

@@ -24,6 +24,13 @@ class KeyStream {
   Keys next(size_t count);
   KeyList take(size_t count) { return KeyList(next(count)); }
 
+  // A copy that has passed over so many keys.
+  KeyStream after(uint64_t count) const {
+    KeyStream later = *this;
+    later.made_ += count;
+    return later;
+  }
+
  private:
   size_t width_;
   uint64_t salt_[2];

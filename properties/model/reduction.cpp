@@ -118,23 +118,36 @@ class Reduction {
   }
 
   Failure run() {
+    const bool was_overfilled = conditions_.contains(Condition::overfill);
     shrink();
+    if (try_inserts_for_merges()) shrink();
     for (const Condition condition :
          {Condition::batch, Condition::lookup_first, Condition::high_rate, Condition::low_rate,
           Condition::very_low_rate, Condition::extreme_rate, Condition::tiny_capacity,
           Condition::repeats, Condition::overfill}) {
       if (conditions_.contains(condition) && try_variants_without(condition)) shrink();
     }
-    const Conditions of_keys = simplify_keys();
-    conditions_.erase(Condition::special_key);
-    conditions_.erase(Condition::key_length);
-    // Only running the script shows these.
-    if (failure_.symptom == Symptom::wrong_answer) conditions_.insert(Condition::batch);
-    if (failure_.circumstances.contains(Condition::refusal) &&
-        conditions_.contains(Condition::overfill)) {
-      conditions_.insert(Condition::refusal);
+    const std::optional<Condition> of_keys = simplify_keys();
+    Conditions needed = conditions_;
+    needed.erase(Condition::special_key);
+    needed.erase(Condition::key_length);
+    if (failure_.symptom == Symptom::wrong_answer) {  // a lookup is how it is seen at all
+      needed.erase(Condition::lookup_first);
+      needed.insert(Condition::batch);
     }
-    failure_.reduce_to(conditions_ | of_keys);
+    // Shrinking picks out the few keys of a crowd that happen to collide. They look rare, but any
+    // crowd has such keys. A crowd also lands on one cell again and again, as a repeated key does.
+    const bool is_coincidence = of_keys == Condition::rare_key && keys_in(script_) > 2;
+    Conditions incidental;
+    if (follows_a_refusal()) {
+      needed = needed | Conditions{Condition::overfill, Condition::refusal};
+    } else if (is_coincidence) {
+      if (was_overfilled) needed.insert(Condition::overfill);
+    } else if (of_keys) {
+      needed.insert(*of_keys);
+    }
+    if (needed.contains(Condition::overfill) && !follows_a_refusal()) incidental = {Condition::repeats};
+    failure_.reduce_to(needed, incidental);
     failure_.example = transcribe() + failure_.example;
     return failure_;
   }
@@ -158,6 +171,29 @@ class Reduction {
     conditions_ = conditions;
     failure_ = outcome.failures[0];
     return true;
+  }
+
+  bool follows_a_refusal() const {
+    return are_alike(failure_.symptom, Symptom::lost_key) &&
+           failure_.circumstances.contains(Condition::refusal);
+  }
+
+  // A merge step also looks up and inserts its keys, and the fault may lie in those calls.
+  bool try_inserts_for_merges() {
+    if (!conditions_.contains(Condition::merge)) return false;
+    Script candidate{script_.setting, script_.seed};
+    for (const Step& step : script_.steps) {
+      if (step.op != Step::merge) {
+        candidate.steps.push_back(step);
+        continue;
+      }
+      candidate.steps.push_back({Step::lookup, step.keys});
+      candidate.steps.push_back({Step::insert_batch, step.keys});
+    }
+    const Conditions before = std::exchange(conditions_, conditions_of(candidate, context_.traits()));
+    if (take_if_it_fails(candidate)) return true;
+    conditions_ = before;
+    return false;
   }
 
   bool has_effort_left() const { return attempts_ < kShrinkAttempts && keys_spent_ < most_keys_; }
@@ -259,17 +295,17 @@ class Reduction {
   }
 
   // Returns what the fault needs of the keys.
-  Conditions simplify_keys() {
+  std::optional<Condition> simplify_keys() {
     if (keys_in(script_) == 0) return {};
     const bool has_special_key = conditions_.contains(Condition::special_key);
     for (const NewKeys kind : {NewKeys::ordinary, NewKeys::same_length}) {
       if (!try_new_keys(kind)) continue;
       shrink();
-      if (conditions_.contains(Condition::special_key)) return {Condition::special_key};
-      if (conditions_.contains(Condition::key_length)) return {Condition::key_length};
+      if (conditions_.contains(Condition::special_key)) return Condition::special_key;
+      if (conditions_.contains(Condition::key_length)) return Condition::key_length;
       return {};
     }
-    return {has_special_key ? Condition::special_key : Condition::rare_key};
+    return has_special_key ? Condition::special_key : Condition::rare_key;
   }
 
   // With the filter's answers, unless the script ends its process or fails only at times.
