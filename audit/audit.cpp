@@ -1,9 +1,9 @@
 #include "wilt/audit/audit.h"
 
 #include <algorithm>
+#include <deque>
 #include <filesystem>
 #include <future>
-#include <deque>
 
 #include "wilt/audit/isolation/runner.h"
 #include "wilt/base/clock.h"
@@ -129,7 +129,8 @@ std::string replay_command(const Audit& audit, const Check& check, bool self_see
 }
 
 // The name follows from the content, so that no case replaces another. A folder that cannot be
-// written costs only the file: the finding stands, and its replay command writes the case elsewhere.
+// written costs only the file: the finding stands, and its replay command writes the case
+// elsewhere.
 void save_if_long(Finding& finding, const std::string& folder) try {
   const std::string& example = finding.failure.example;
   if (shortened(example) == example || finding.accepted) return;
@@ -163,9 +164,10 @@ Report run_audit(const Audit& audit, const std::function<void(const Progress&)>&
   Report report{audit};
   for (const Check* check : select_checks(audit.selection)) report.results.push_back({check});
   require_known_names(audit.accepted);
-  Runner runner(audit.target,
-                {.run_seed = audit.run_seed, .deep = audit.selection.deep, .setting = audit.setting},
-                audit.time_limit);
+  Runner runner(
+      audit.target,
+      {.run_seed = audit.run_seed, .deep = audit.selection.deep, .setting = audit.setting},
+      audit.time_limit);
   report.traits = runner.traits();
   if (!audit.keys_path.empty()) {
     runner.set_user_keys(read_key_file(audit.keys_path, runner.traits().key_size));

@@ -16,8 +16,8 @@ struct Sighting {
   // Simplest first. Among equals, the check that was written for that very fault.
   auto order() const {
     const bool on_target = check->finds == Fault{failure.symptom, failure.conditions};
-    return std::tuple(failure.basis, failure.conditions.size(), failure.symptom, failure.cause.empty(), !on_target,
-                      check->essential);
+    return std::tuple(failure.basis, failure.conditions.size(), failure.symptom,
+                      failure.cause.empty(), !on_target, check->essential);
   }
 };
 
@@ -27,8 +27,8 @@ std::vector<Sighting> sightings_in(const std::vector<CheckResult>& results) {
   for (const CheckResult& result : results) {
     for (Failure failure : result.outcome.failures) {
       if (failure.basis == Basis::assumed) {
- failure.conditions = failure.conditions | result.check->finds.conditions;
-}
+        failure.conditions = failure.conditions | result.check->finds.conditions;
+      }
       failure.circumstances = failure.circumstances | failure.conditions;
       sightings.push_back({result.check, std::move(failure)});
     }
@@ -51,10 +51,9 @@ bool supports(const Finding& finding, const Check& check) {
 
 // What can be said from the symptom and the setting alone.
 std::string general_cause(const Fault& fault) {
-  if (fault.symptom != Symptom::rate &&
-      (fault.conditions.contains(Condition::tiny_capacity) || is_absurd(fault.conditions))) {
-    return "Sizing gives an empty or an impossible table at this setting: refuse it, or set bounds";
-  }
+  const bool at_an_edge =
+      fault.conditions.contains(Condition::tiny_capacity) || is_absurd(fault.conditions);
+  if (at_an_edge && fault.symptom < Symptom::rate) return check_with_id("settings.edge").cause;
   switch (fault.symptom) {
     case Symptom::crash:
       return "The call itself goes wrong on this case: replay it with a debug build. Keys may be "
@@ -138,7 +137,8 @@ std::string shortened(const std::string& example) {
     lines[kLinesAtEachEnd] = fmt::format("  ... {} more lines", grouped(left_out));
   }
   for (std::string& line : lines) {
-    if (line.size() > kLongestLine) line.replace(kLongestLine / 2, line.size() - kLongestLine, "...");
+    if (line.size() > kLongestLine)
+      line.replace(kLongestLine / 2, line.size() - kLongestLine, "...");
   }
   return fmt::to_string(fmt::join(lines, "\n"));
 }

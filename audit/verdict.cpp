@@ -40,11 +40,13 @@ std::vector<Gap> gaps_in(const Report& report) {
     if (is_gap(result)) gaps.push_back({&result});
   }
   for (const std::string& pattern : report.audit.selection.only) {
-    if (const CheckResult* result = without_evidence(report, pattern)) gaps.push_back({result, pattern});
+    if (const CheckResult* result = without_evidence(report, pattern))
+      gaps.push_back({result, pattern});
   }
   // A shard without an essential check must not pass a target that refuses everything.
   const auto refused = std::find_if(results.begin(), results.end(), was_refused);
-  if (gaps.empty() && refused != results.end() && std::all_of(results.begin(), results.end(), is_skipped)) {
+  if (gaps.empty() && refused != results.end() &&
+      std::all_of(results.begin(), results.end(), is_skipped)) {
     gaps.push_back({&*refused});
   }
   return gaps;
@@ -75,7 +77,8 @@ std::vector<std::string> stale_acceptances(const Report& report) {
       was_tested |= !is_skipped(result);
       occurs |= result.outcome.status == Status::fail;
     }
-    for (const Finding& finding : report.findings) occurs |= matches_any({glob}, finding.fault.id());
+    for (const Finding& finding : report.findings)
+      occurs |= matches_any({glob}, finding.fault.id());
     if (was_tested && !occurs) stale.push_back(glob);
   }
   return stale;

@@ -77,7 +77,8 @@ struct Check {
   std::string cause;  // what a failure usually means, and the remedy
   Fault finds;        // the fault that the cause speaks of
   std::function<Outcome(Context&)> run;
-  double work = 0.4;  // roughly, in millions of keys inserted or asked; orders the checks, and times them
+  double work =
+      0.4;  // roughly, in millions of keys inserted or asked; orders the checks, and times them
   Threat threat = Threat::none;  // the weakest under which it runs
   bool deep = false;             // runs only under --deep
   bool essential = false;  // the audit is incomplete if the target refuses its setting or keys

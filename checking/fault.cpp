@@ -65,6 +65,7 @@ constexpr const char* kSymptomNames[] = {"lost-key",   "crash",   "memory",
 // One field of each condition's wording, but for those that another of them implies.
 std::vector<const char*> words_for(const Conditions& conditions, const char* Wording::*field) {
   Conditions implied;
+  if (conditions.contains(extreme_rate)) implied = {high_rate, low_rate, very_low_rate};
   for (const Wording& wording : kWordings) {
     if (wording.implies && conditions.contains(wording.condition)) implied.insert(*wording.implies);
   }

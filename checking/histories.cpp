@@ -6,7 +6,9 @@
 
 namespace wilt {
 
-Ask empty_filter(Context& context, Setting setting) { return asking_ordinary(SampleFilter(context, setting)); }
+Ask empty_filter(Context& context, Setting setting) {
+  return asking_ordinary(SampleFilter(context, setting));
+}
 
 Ask partly_full(Context& context, Setting setting) {
   SampleFilter filter(context, setting);

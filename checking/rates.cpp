@@ -82,7 +82,8 @@ void drop_needless_history(Context& context, BrokenCase& broken, double alpha) {
 // Tries the typical setting, and then each half of it. Returns what the fault needs of the setting.
 Conditions drop_needless_setting(Context& context, BrokenCase& broken, double alpha) {
   const Setting own = broken.rate_case.setting, typical = nearest_setting(context, kTypicalSetting);
-  for (const Setting setting : {typical, {typical.capacity, own.rate}, {own.capacity, typical.rate}}) {
+  for (const Setting setting :
+       {typical, {typical.capacity, own.rate}, {own.capacity, typical.rate}}) {
     if (setting == own) break;
     if (!accepts(context, setting)) continue;
     const RateResult result = test_rate(context, {setting}, alpha);
@@ -110,12 +111,13 @@ Outcome diagnose(Context& context, BrokenCase broken, double alpha) {
   if (!broken.rate_case.conditions.empty()) drop_needless_history(context, broken, alpha);
   const bool is_ordinary = broken.rate_case.conditions.empty();
   const Conditions needed =
- is_ordinary ? drop_needless_setting(context, broken, alpha) : broken.rate_case.conditions;
+      is_ordinary ? drop_needless_setting(context, broken, alpha) : broken.rate_case.conditions;
 
   Outcome outcome = outcome_of(broken.result, place_of(broken.rate_case));
   Failure& failure = outcome.failures.front();
   // Any capacity may happen to be a tight one.
-  const Conditions of_setting = conditions_of(broken.rate_case) | Conditions{Condition::tight_capacity};
+  const Conditions of_setting =
+      conditions_of(broken.rate_case) | Conditions{Condition::tight_capacity};
   failure.reduce_to(needed, is_ordinary ? of_setting : Conditions());
   if (!broken.rate_case.keys.empty() && !noted.empty()) failure.example += '\n' + noted;
   failure.example +=

@@ -89,7 +89,8 @@ int run(Arguments& arguments) {
   }
   if (prints_table) fmt::print("{}", to_text(report, use_colour()));
   const Verdict verdict = verdict_of(report);
-  if (verdict == Verdict::incomplete) throw Error("incomplete: " + describe(gaps_in(report).front()));
+  if (verdict == Verdict::incomplete)
+    throw Error("incomplete: " + describe(gaps_in(report).front()));
   return static_cast<int>(verdict);
 }
 

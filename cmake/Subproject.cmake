@@ -7,7 +7,7 @@ set_property(DIRECTORY PROPERTY EXCLUDE_FROM_ALL ON)
 add_compile_options($<$<CONFIG:>:-O2>)
 
 # Someone who wants only the filter needs only its dependencies.
-foreach(package fmt rapidcheck CLI11 nlohmann_json)
+foreach(package fmt CLI11 nlohmann_json)
   if(NOT WILT_CORE_ONLY)
     find_package(${package} CONFIG QUIET)
     if(NOT ${package}_FOUND)

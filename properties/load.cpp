@@ -133,7 +133,8 @@ std::vector<Check> load_checks() {
        .claim = "A filter of more than 2^32 bits uses enough of them to keep its rate",
        .cause = "An index is cut to 31 or 32 bits",
        .finds = {Symptom::rate, {Condition::large_capacity, Condition::huge_capacity}},
-       .run = unused_regions, .work = 20,
+       .run = unused_regions,
+       .work = 20,
        .deep = true},
   };
 }

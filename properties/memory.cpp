@@ -56,7 +56,8 @@ std::vector<Check> memory_checks() {
            .claim = "Small filters, lookups and destroyed filters do not pile up memory",
            .cause = "A call leaks, or each filter reserves a large fixed buffer",
            .finds = {Symptom::memory},
-           .run = bounded, .work = 1.3}};
+           .run = bounded,
+           .work = 1.3}};
 }
 
 }  // namespace wilt

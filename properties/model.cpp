@@ -22,7 +22,8 @@ std::vector<Check> model_checks() {
            .claim = "Any sequence of operations agrees with an exact multiset",
            .cause = "One operation leaves state that a later one trusts",
            .finds = {Symptom::lost_key, {Condition::lookup_first}},
-           .run = [](Context& context) { return search_scripts(context, 2500, any_sequence); }, .work = 1.5}};
+           .run = [](Context& context) { return search_scripts(context, 2500, any_sequence); },
+           .work = 1.5}};
 }
 
 }  // namespace wilt

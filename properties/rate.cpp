@@ -158,9 +158,10 @@ Outcome after(const History& history, Context& context) {
                         {.make = history.make, .conditions = {history.condition}});
 }
 
+constexpr char kNotEmptyCause[] = "Memory is not zeroed, or an empty slot matches some fingerprint";
+
 // An empty filter that says yes shows why, whatever the rate of a full one.
 Outcome before_it_is_full(Context& context) {
-  const std::string cause = "An empty filter says yes: memory is not zeroed, or an empty slot matches";
   Outcome outcome = after({partly_full, Condition::part_full, {}, true}, context);
   for (Failure& failure : outcome.failures) {
     if (failure.symptom != Symptom::rate) continue;
@@ -168,7 +169,7 @@ Outcome before_it_is_full(Context& context) {
       const RateCase empty{nearest_setting(context, kTypicalSetting), empty_filter};
       return outcome_of(test_rate(context, empty, context.alpha), "");
     });
-    if (when_empty.status == Status::fail) failure.cause = cause;
+    if (when_empty.status == Status::fail) failure.cause = kNotEmptyCause;
   }
   return outcome;
 }
@@ -243,38 +244,45 @@ std::vector<Check> rate_checks() {
        .claim = "The rate holds for promises from 0.5 to 0.0001",
        .cause = "The sizing formula is wrong for this layout, or rounds down",
        .finds = rate_with({low_rate}),
-       .run = sweep, .work = 4},
+       .run = sweep,
+       .work = 4},
       {.id = "rate.tightest",
        .claim = "The rate holds where rounding the size up adds nothing",
        .cause = "The sizing formula gives too few bits, and rounding hides that at most capacities",
        .finds = rate_with({tight_capacity}),
-       .run = tightest, .work = 1.2},
+       .run = tightest,
+       .work = 1.2},
       {.id = "rate.low",
        .claim = "The rate holds at 10^-5 and 10^-6, on up to a million keys",
        .cause = floor,
        .finds = rate_with({low_rate, very_low_rate}),
-       .run = bind_front(at_settings, Settings{{100'000, 1e-5}, {1'048'576, 1e-6}}), .work = 20},
+       .run = bind_front(at_settings, Settings{{100'000, 1e-5}, {1'048'576, 1e-6}}),
+       .work = 20},
       {.id = "rate.small",
        .claim = "The mean rate holds for 20 to 10,000 keys",
        .cause = "In a small table a key's positions repeat or overlap, or the size is rounded down",
        .finds = rate_with({small_capacity}),
-       .run = small, .work = 6},
+       .run = small,
+       .work = 6},
       {.id = "rate.tiny",
        .claim = "Under 20 keys, the mean rate is no worse than textbook sizing gives",
        .cause = "A table of few cells has too few distinct positions: set a least size",
        .finds = rate_with({small_capacity, tiny_capacity}),
-       .run = bind_front(at_settings, grid({1, 2, 5, 10, 19}, {0.01, 1e-4})), .work = 4},
+       .run = bind_front(at_settings, grid({1, 2, 5, 10, 19}, {0.01, 1e-4})),
+       .work = 4},
       {.id = "rate.lowest",
        .claim = "The rate holds at 10^-7 on ten million keys, and at 10^-6 on few",
        .cause = floor,
        .finds = rate_with({low_rate, very_low_rate}),
-       .run = bind_front(at_settings, Settings{{50, 1e-5}, {1000, 1e-6}, {10'000'000, 1e-7}}), .work = 300,
+       .run = bind_front(at_settings, Settings{{50, 1e-5}, {1000, 1e-6}, {10'000'000, 1e-7}}),
+       .work = 300,
        .deep = true},
       {.id = "rate.huge",
        .claim = "A filter past 2^32 bits, or as near as it goes, keeps its keys and its rate",
        .cause = "An index or a hash is cut to 31 or 32 bits, or reduced with a bias",
        .finds = rate_with({large_capacity, huge_capacity}),
-       .run = huge, .work = 500,
+       .run = huge,
+       .work = 500,
        .deep = true},
       {.id = "rate.own",
        .claim = "A promise of the filter's own that follows the asked rate keeps to 1.25 times it",
@@ -283,7 +291,7 @@ std::vector<Check> rate_checks() {
        .run = follows_asked_rate},
       {.id = "rate.part-full",
        .claim = "The rate holds in a filter that is empty or partly full",
-       .cause = "Memory is not zeroed, or an empty slot matches some fingerprint",
+       .cause = kNotEmptyCause,
        .finds = rate_with({part_full}),
        .run = before_it_is_full},
       {.id = "rate.after-repeats",
@@ -321,12 +329,14 @@ std::vector<Check> rate_checks() {
        .claim = "The mean rate holds on counters, at many strides and in both byte orders",
        .cause = "The hash is weak, or linear, on keys that differ in few bits: add a final mix",
        .finds = rate_with({structured_keys}),
-       .run = bind_front(on_series, counters), .work = 3},
+       .run = bind_front(on_series, counters),
+       .work = 3},
       {.id = "rate.names",
        .claim = "The mean rate holds on URLs, UUIDs, addresses and keys with long shared parts",
        .cause = "Part of the key is not hashed, or its parts are combined too simply",
        .finds = rate_with({structured_keys}),
-       .run = bind_front(on_series, names), .work = 2},
+       .run = bind_front(on_series, names),
+       .work = 2},
   };
 }
 

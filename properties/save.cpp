@@ -160,7 +160,8 @@ std::vector<Check> save_checks() {
        .claim = "Damaged bytes are refused, or give a filter that is safe to use, in little memory",
        .cause = "A size or count from the header is trusted: check it against 0 and the length",
        .finds = {Symptom::crash, {Condition::damaged_bytes}},
-       .run = damaged, .work = 2},
+       .run = damaged,
+       .work = 2},
   };
 }
 

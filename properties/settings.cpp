@@ -148,7 +148,8 @@ std::vector<Check> settings_checks() {
   return {
       {.id = "settings.edge",
        .claim = "A capacity of 0 and rates near 0 and 1 are refused, or give a working filter",
-       .cause = "Sizing gives an empty table, or too many probes for a fixed array",
+       .cause =
+           "Sizing gives an empty or an impossible table at this setting: refuse it, or set bounds",
        .finds = {Symptom::crash, {Condition::extreme_rate}},
        .run = edge_settings},
       {.id = "settings.huge",

@@ -205,7 +205,8 @@ std::vector<Check> yours_checks() {
        .claim = "A filter for your `--capacity` and `--rate` keeps its keys and that rate",
        .cause = "The filter is too small for the rate that you asked for",
        .finds = {Symptom::rate},
-       .run = setting_holds, .work = 2,
+       .run = setting_holds,
+       .work = 2,
        .essential = true},
       {.id = "yours.keys",
        .claim = "Every key in your `--keys` file is kept",
@@ -217,7 +218,8 @@ std::vector<Check> yours_checks() {
        .claim = "The rate holds with all your keys stored, and on one half of them with the other",
        .cause = "The hash is weak on keys of this shape, or they were chosen against it",
        .finds = {Symptom::rate, {Condition::structured_keys, Condition::your_keys}},
-       .run = rate_on_keys, .work = 2,
+       .run = rate_on_keys,
+       .work = 2,
        .essential = true},
   };
 }

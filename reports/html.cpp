@@ -45,9 +45,11 @@ std::string section(const char* label, const std::string& id, const std::string&
   std::string body = tag("p", summary);
   for (const auto& [name, value] : fields) {
     const bool verbatim = std::string_view(name) == "case" || std::string_view(name) == "replay";
-    body += verbatim ? tag("pre", value) : fmt::format("<p><b>{}:</b> {}</p>\n", name, escape_markup(value));
+    body += verbatim ? tag("pre", value)
+                     : fmt::format("<p><b>{}:</b> {}</p>\n", name, escape_markup(value));
   }
-  return fmt::format("<section><h3><span class='{0}'>{0}</span> {1}</h3>\n{2}</section>\n", label, id, body);
+  return fmt::format("<section><h3><span class='{0}'>{0}</span> {1}</h3>\n{2}</section>\n", label,
+                     id, body);
 }
 
 std::string part(const char* title, const std::string& content) {
@@ -65,8 +67,8 @@ std::string to_html(const Report& report) {
       tag("p", fmt::format("{}; {}.", tally(report), heading(report.audit)));
   std::string findings, notes, exposures, drawn, rows;
   for (const Finding& finding : report.findings) {
-    findings += section(finding.accepted ? "accepted" : "fail", finding.fault.id(), finding.failure.summary,
-                        fields_of(finding));
+    findings += section(finding.accepted ? "accepted" : "fail", finding.fault.id(),
+                        finding.failure.summary, fields_of(finding));
   }
   for (const Gap& gap : gaps_in(report)) notes += tag("p", describe(gap) + '.');
   for (const std::string& glob : stale_acceptances(report)) {
@@ -86,8 +88,9 @@ std::string to_html(const Report& report) {
                         tag("td", check.id), tag("td", result.outcome.summary));
   }
   return page("wilt audit of " + report.audit.target,
-              top + part("Findings", findings) + part("Not judged", notes) + part("Inside the filter", drawn) +
-                  part("What a leak would cost", exposures) + part("Every check", "<table>\n" + rows + "</table>\n"));
+              top + part("Findings", findings) + part("Not judged", notes) +
+                  part("Inside the filter", drawn) + part("What a leak would cost", exposures) +
+                  part("Every check", "<table>\n" + rows + "</table>\n"));
 }
 
 std::string attack_page(const std::string& title, const std::vector<std::string>& lines,

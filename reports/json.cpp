@@ -15,15 +15,17 @@ Json json_of(const Report& report, const CheckResult& result) {
                 {"summary", outcome.summary},
                 {"seconds", result.seconds}};
   if (outcome.status == Status::skipped) check["reason"] = name_of(outcome.reason);
-  if (outcome.rate) check.update({{"measured", outcome.rate->measured}, {"promised", outcome.rate->promised}});
+  if (outcome.rate)
+    check.update({{"measured", outcome.rate->measured}, {"promised", outcome.rate->promised}});
   const bool named = matches_any(report.audit.accepted, result.check->id);
   const bool failed = outcome.status == Status::fail;
   if (failed ? is_accepted(report, result) : named) check["accepted"] = true;
   if (named && !failed && outcome.status != Status::skipped) check["no_longer_occurs"] = true;
   if (!result.replay.empty()) {
-    check.update({{"case", failed ? shortened(outcome.failures.front().example) : ""},
-                  {"cause", failed ? findings_of(report, result).front()->cause : result.check->cause},
-                  {"replay", result.replay}});
+    check.update(
+        {{"case", failed ? shortened(outcome.failures.front().example) : ""},
+         {"cause", failed ? findings_of(report, result).front()->cause : result.check->cause},
+         {"replay", result.replay}});
   }
   return check;
 }
@@ -54,7 +56,8 @@ std::string to_json(const Report& report) {
                {"findings", Json::array()},
                {"checks", Json::array()}};
   for (const Finding& finding : report.findings) json["findings"].push_back(json_of(finding));
-  for (const CheckResult& result : report.results) json["checks"].push_back(json_of(report, result));
+  for (const CheckResult& result : report.results)
+    json["checks"].push_back(json_of(report, result));
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 

@@ -22,9 +22,11 @@ std::string to_junit(const Report& report) {
     const std::string summary = escape_markup(result.outcome.summary);
     std::string more;
     for (const Finding* finding : findings_of(report, result)) {
-      more += escape_markup(fmt::format("\n{}: {}\n{}", finding->fault.id(), finding->failure.summary, details(*finding)));
+      more += escape_markup(fmt::format("\n{}: {}\n{}", finding->fault.id(),
+                                        finding->failure.summary, details(*finding)));
     }
-    const auto gap = std::find_if(gaps.begin(), gaps.end(), [&](const Gap& one) { return one.result == &result; });
+    const auto gap = std::find_if(gaps.begin(), gaps.end(),
+                                  [&](const Gap& one) { return one.result == &result; });
     std::string body;
     if (result.outcome.status == Status::fail && !is_accepted(report, result)) {
       body = fmt::format("<failure message=\"{}\">{}</failure>", summary, more);
@@ -36,16 +38,19 @@ std::string to_junit(const Report& report) {
       body = fmt::format("<skipped message=\"{}\"/>", summary);
       ++skips;
     } else {
-      const bool stale = result.outcome.status != Status::fail && matches_any(report.audit.accepted, result.check->id);
-      body = fmt::format("<system-out>{}: {}{}{}</system-out>", label_of(report, result), summary, more,
-                         stale ? "\nThe accepted finding no longer occurs." : "");
+      const bool stale = result.outcome.status != Status::fail &&
+                         matches_any(report.audit.accepted, result.check->id);
+      body = fmt::format("<system-out>{}: {}{}{}</system-out>", label_of(report, result), summary,
+                         more, stale ? "\nThe accepted finding no longer occurs." : "");
     }
-    cases += fmt::format("    <testcase classname=\"{}\" name=\"{}\" time=\"{:.3f}\">{}</testcase>\n",
-                         class_name, result.check->id, result.seconds, body);
+    cases +=
+        fmt::format("    <testcase classname=\"{}\" name=\"{}\" time=\"{:.3f}\">{}</testcase>\n",
+                    class_name, result.check->id, result.seconds, body);
   }
   return fmt::format(
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
-      "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\" skipped=\"{}\" time=\"{:.3f}\">\n"
+      "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\" skipped=\"{}\" "
+      "time=\"{:.3f}\">\n"
       "{}  </testsuite>\n</testsuites>\n",
       suite, report.results.size(), failures, errors, skips, report.seconds, cases);
 }

@@ -28,14 +28,16 @@ std::string row(const Report& report, const CheckResult& result, bool colour) {
 
 std::string duration(double seconds) {
   if (seconds < 100) return fmt::format("{:.0f} s", seconds);
-  return seconds < 6000 ? fmt::format("{:.0f} min", seconds / 60) : fmt::format("{:.0f} h", seconds / 3600);
+  return seconds < 6000 ? fmt::format("{:.0f} min", seconds / 60)
+                        : fmt::format("{:.0f} h", seconds / 3600);
 }
 
 }  // namespace
 
 std::string to_text(const Report& report, bool colour) {
-  std::string text = fmt::format("{} ({})\n\n", styled("Audit of " + printable(report.audit.target), kBold, colour),
-                                 heading(report.audit));
+  std::string text = fmt::format(
+      "{} ({})\n\n", styled("Audit of " + printable(report.audit.target), kBold, colour),
+      heading(report.audit));
   for (const Finding& finding : report.findings) {
     text += row(finding.accepted ? "accepted" : "FINDING", finding.accepted ? kYellow : kRed,
                 finding.fault.id(), finding.failure.summary, colour) +
@@ -44,22 +46,25 @@ std::string to_text(const Report& report, bool colour) {
   for (const CheckResult& result : report.results) text += row(report, result, colour);
 
   std::string notes;
-  for (const Gap& gap : gaps_in(report)) notes += fmt::format("  not judged: {}\n", printable(describe(gap)));
+  for (const Gap& gap : gaps_in(report))
+    notes += fmt::format("  not judged: {}\n", printable(describe(gap)));
   for (const std::string& glob : stale_acceptances(report)) {
     notes += fmt::format("  {} no longer occurs: drop its --accept\n", printable(glob));
   }
   if (!notes.empty()) text += '\n' + notes;
 
-  constexpr std::pair<const char*, Style> kWords[] = {{"PASS", kGreen}, {"FAIL", kRed}, {"INCOMPLETE", kYellow}};
+  constexpr std::pair<const char*, Style> kWords[] = {
+      {"PASS", kGreen}, {"FAIL", kRed}, {"INCOMPLETE", kYellow}};
   const auto [word, style] = kWords[static_cast<int>(verdict_of(report))];
   return text + fmt::format("\n{}  {}\n      {}, in {:.1f} s\n", styled(word, style, colour),
                             printable(conclusion(report)), tally(report), report.seconds);
 }
 
 std::string to_text(const Progress& progress) {
-  const std::string left = progress.seconds_left ? ", about " + duration(*progress.seconds_left) + " left" : "";
-  return fmt::format("[{}/{}] {}{}: {}", progress.done, progress.total, duration(progress.seconds), left,
-                     fmt::join(progress.running, ", "));
+  const std::string left =
+      progress.seconds_left ? ", about " + duration(*progress.seconds_left) + " left" : "";
+  return fmt::format("[{}/{}] {}{}: {}", progress.done, progress.total, duration(progress.seconds),
+                     left, fmt::join(progress.running, ", "));
 }
 
 }  // namespace wilt

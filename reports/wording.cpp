@@ -20,7 +20,8 @@ std::string what_holds(const Report& report) {
                              : "The selected checks hold on ordinary keys";
   for (const CheckResult& result : report.results) {
     if (report.traits.has(Operation::rate) && result.check->essential && result.outcome.rate) {
-      return fmt::format("{}, at its own promise of {}.", sentence, percent(result.outcome.rate->promised));
+      return fmt::format("{}, at its own promise of {}.", sentence,
+                         percent(result.outcome.rate->promised));
     }
   }
   return sentence + '.';
@@ -34,8 +35,9 @@ std::string what_fails(const Report& report) {
     needs_adversary &= finding.accepted || finding.checks.front()->threat != Threat::none;
   }
   return counted(open, "finding") +
-         (needs_adversary ? ". An adversary can hurt the filter, which matters if one can choose your keys."
-                          : ". The filter breaks a promise with no adversary.");
+         (needs_adversary
+              ? ". An adversary can hurt the filter, which matters if one can choose your keys."
+              : ". The filter breaks a promise with no adversary.");
 }
 
 }  // namespace
@@ -65,9 +67,11 @@ std::string heading(const Audit& audit) {
 std::string conclusion(const Report& report) {
   const Verdict verdict = verdict_of(report);
   if (verdict == Verdict::fail) return what_fails(report);
-  if (verdict == Verdict::incomplete) return "No verdict: " + describe(gaps_in(report).front()) + '.';
+  if (verdict == Verdict::incomplete)
+    return "No verdict: " + describe(gaps_in(report).front()) + '.';
   if (!report.findings.empty()) {
-    return fmt::format("Nothing new was found, beside {}.", counted(report.findings.size(), "accepted finding"));
+    return fmt::format("Nothing new was found, beside {}.",
+                       counted(report.findings.size(), "accepted finding"));
   }
   std::vector<std::string> sentences;
   if (any_with(report, false, Status::pass)) sentences.push_back(what_holds(report));
@@ -76,14 +80,19 @@ std::string conclusion(const Report& report) {
   } else if (any_with(report, true, Status::pass)) {
     sentences.emplace_back("No attack that could be tried hurt it.");
   }
+  if (std::any_of(report.results.begin(), report.results.end(),
+                  [](const CheckResult& result) { return result.outcome.trusted; })) {
+    sentences.emplace_back("That its seed is secret is taken on trust.");
+  }
   if (sentences.empty()) return "None of this shard's checks applies.";
   return fmt::to_string(fmt::join(sentences, " "));
 }
 
 std::string tally(const Report& report) {
   const auto count = [&](Status status) {
-    return std::count_if(report.results.begin(), report.results.end(),
-                         [=](const CheckResult& result) { return result.outcome.status == status; });
+    return std::count_if(
+        report.results.begin(), report.results.end(),
+        [=](const CheckResult& result) { return result.outcome.status == status; });
   };
   std::string text = fmt::format("{} passed, {} failed", count(Status::pass), count(Status::fail));
   for (const Status status : {Status::exposed, Status::skipped}) {
@@ -94,7 +103,8 @@ std::string tally(const Report& report) {
 
 std::string describe(const Gap& gap) {
   const Outcome& outcome = gap.result->outcome;
-  const std::string skip = fmt::format("{} was skipped ({})", gap.result->check->id, outcome.summary);
+  const std::string skip =
+      fmt::format("{} was skipped ({})", gap.result->check->id, outcome.summary);
   if (!gap.pattern.empty()) {
     return fmt::format("no check of --only '{}' applies, as {}; choose others", gap.pattern, skip);
   }

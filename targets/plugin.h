@@ -5,7 +5,8 @@
  * A filter MUST
  *  - answer yes to every key that it stored and that was not removed as often, however full it
  *    is, and after a refused insert, the removal of other keys, save and load, and merge;
- *  - store `capacity` distinct keys (WILT_SLOTS aside), and build from them;
+ *  - store `capacity` distinct keys, and build from them; with WILT_SLOTS, 75% as many, and that
+ *    only from a capacity of 10,000 up;
  *  - answer yes to an absent key with probability at most `rate` while it holds up to that many;
  *  - take any bytes as a key, of any length (zero too; wilt_key_size aside), at any alignment,
  *    any number of times;
@@ -34,7 +35,7 @@ int wilt_insert(void* filter, const uint8_t* key, size_t size);   /* 0: stored *
 int wilt_contains(void* filter, const uint8_t* key, size_t size); /* nonzero: maybe */
 
 enum {
-  WILT_KEYED = 1,              /* is keyed by a secret */
+  WILT_KEYED = 1,              /* is keyed by a secret, even if a process's filters share it */
   WILT_CONCURRENT_LOOKUPS = 2, /* may be asked from several threads */
   WILT_CONCURRENT_INSERTS = 4, /* may be filled from several threads */
   WILT_GROWS = 8,              /* keeps its rate past `capacity` */
@@ -45,7 +46,8 @@ uint32_t wilt_promises(void);
 /* The filter takes only keys of this size: 8 for a filter of integers. */
 size_t wilt_key_size(void);
 
-/* Its own promise, if it cannot be sized by rate. It is judged instead. */
+/* Its own promise, if it cannot be sized by rate. It is judged instead. If it does follow
+ * the asked rate, it must keep to 1.25 times that. */
 double wilt_rate(void* filter);
 
 /* Build-once filters: called between the inserts and the lookups. 0: built. */

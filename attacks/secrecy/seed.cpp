@@ -206,6 +206,7 @@ std::vector<Check> seed_checks() {
                 "key the hash with 128 secret bits",
        .finds = small_seed_fault(),
        .run = seed_space,
+       .work = 30,
        .threat = Threat::chosen_keys},
   };
 }

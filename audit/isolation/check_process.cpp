@@ -4,6 +4,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <map>
+#include <utility>
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -45,14 +46,15 @@ class JournalSupervisor final : public Supervisor {
     if (was_made(++calls_))
       return recorded_.contains(calls_) ? recorded_[calls_].outcome : Outcome();
     watch_.attempt = calls_;
-    watch_.limits = limits;
+    const AttemptLimits outer = std::exchange(watch_.limits, limits);
+    watch_.limits.impatient |= outer.impatient;
     std::fill(std::begin(watch_.operations_used), std::end(watch_.operations_used), false);
     std::optional<AllocationLimit> limit;
     if (limits.more_memory != 0) limit.emplace(limits.more_memory);
     errno = 0;
     Outcome outcome = run(work);
     limit.reset();
-    watch_.limits = {};
+    watch_.limits = outer;
     watch_.attempt = 0;
     if (outcome.status != Status::pass || !outcome.summary.empty()) {
       append_record(kJournalFile, {Record::attempt, calls_, outcome});
@@ -118,6 +120,8 @@ Record perform(const Task& task, Target& target, Watch& watch) {
                   .deep = task.deep,
                   .setting = task.setting};
   if (lseek(kKeysFile, 0, SEEK_END) > 0) context.keys = [] { return read_keys(kKeysFile); };
+  // A hang is for the checks to find, so the other tasks do not wait for it.
+  watch.limits.impatient = task.kind != Task::run_check;
   Record result;
   result.outcome = supervisor.run([&] {
     if (task.kind == Task::run_check) return check_with_id(task.check).run(context);

@@ -30,6 +30,8 @@ Script spelt_out(Script script, const Traits& traits) {
   std::erase_if(script.steps, [&](const Step& step) { return !applies(step.op, traits); });
   for (Step& step : script.steps) {
     if (step.op == Step::remove) continue;
+    if (step.op == Step::insert_batch && !traits.has(Operation::insert_batch))
+      step.op = Step::insert;
     const KeyList keys = keys_of(step, traits.key_size);
     step.keys.clear();
     step.count = 0;
@@ -146,7 +148,8 @@ class Reduction {
     } else if (of_keys) {
       needed.insert(*of_keys);
     }
-    if (needed.contains(Condition::overfill) && !follows_a_refusal()) incidental = {Condition::repeats};
+    if (needed.contains(Condition::overfill) && !follows_a_refusal())
+      incidental = {Condition::repeats};
     failure_.reduce_to(needed, incidental);
     failure_.example = transcribe() + failure_.example;
     return failure_;
@@ -190,7 +193,8 @@ class Reduction {
       candidate.steps.push_back({Step::lookup, step.keys});
       candidate.steps.push_back({Step::insert_batch, step.keys});
     }
-    const Conditions before = std::exchange(conditions_, conditions_of(candidate, context_.traits()));
+    const Conditions before =
+        std::exchange(conditions_, conditions_of(candidate, context_.traits()));
     if (take_if_it_fails(candidate)) return true;
     conditions_ = before;
     return false;
@@ -225,9 +229,9 @@ class Reduction {
   }
 
   void shrink_step(size_t i) {
+    shrink_list([i](Script & script) -> auto& { return script.steps[i].keys; });
     shrink_number(script_.steps[i].times, 1,
                   [i](Script& script, uint64_t times) { script.steps[i].times = times; });
-    shrink_list([i](Script & script) -> auto& { return script.steps[i].keys; });
     shrink_number(script_.steps[i].count, 0,
                   [i](Script& script, uint64_t count) { script.steps[i].count = count; });
     if (script_.steps[i].keys.size() != 1) return;
@@ -342,8 +346,10 @@ class Reduction {
 Outcome attempt_script(Context& context, Target& target, const Script& script, AttemptLimits limits,
                        Effects& effects) {
   const auto run = [&] {
+    const uint64_t stored_before = effects.stored;
     run_script(target, script, effects);
-    return Outcome();
+    return effects.stored > stored_before ? Outcome()
+                                          : skipped(Reason::refused, "the target stored no key");
   };
   // The inner attempt lets the refusals be seen, and the outer one records them with the failure.
   const auto run_and_note_refusals = [&] {

@@ -7,7 +7,7 @@
 
 namespace wilt {
 
-// Runs the script on `target`, as an attempt.
+// Runs the script on `target`, as an attempt. It is skipped as refused if no key was stored.
 Outcome attempt_script(Context& context, Target& target, const Script& script, AttemptLimits limits,
                        Effects& effects);
 

@@ -29,7 +29,9 @@ void ScriptSearch::test(const Script& script) {
     if (!has_failed_) context_.supervisor.keep_if_cut_short(outcome);
     has_failed_ = true;
     outcomes_.add(failed(reduce(context_, *guarded_, script, outcome.failures[0], limits_)));
-  } else if (outcome.status == Status::skipped && limits_.more_memory == 0) {
+  } else if (outcome.status == Status::pass) {
+    has_passed_ = true;
+  } else if (leaves_a_gap(outcome.reason) && limits_.more_memory == 0) {
     throw Skip(outcome.summary, outcome.reason);
   }
 }
@@ -37,8 +39,8 @@ void ScriptSearch::test(const Script& script) {
 bool ScriptSearch::is_blocked() const { return outcomes_.already_failed({Condition::rare_key}); }
 
 Outcome ScriptSearch::result(const std::string& summary) {
-  outcomes_.add(effects_.stored > 0 ? passed(summary)
-                                    : skipped(Reason::refused, "the target stored no key"));
+  outcomes_.add(has_passed_ ? passed(summary)
+                            : skipped(Reason::refused, "the target stored no key"));
   return outcomes_.result();
 }
 

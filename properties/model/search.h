@@ -29,7 +29,7 @@ class ScriptSearch {
   AttemptLimits limits_;
   Outcomes outcomes_;
   Effects effects_;
-  bool has_failed_ = false;
+  bool has_failed_ = false, has_passed_ = false;
 };
 
 // `size` rises from 0 to 1 over a search, so that a case that fails is already a small one.

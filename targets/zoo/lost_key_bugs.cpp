@@ -11,7 +11,10 @@ struct EmptySkipped : Variant<EmptySkipped> {
   void insert(Key key) {
     if (key != last) Bloom::insert(last = key);
   }
-  void clear() { Bloom::clear(), last.clear(); }
+  void clear() {
+    Bloom::clear();
+    last.clear();
+  }
   std::string last;
 };
 
@@ -32,6 +35,26 @@ struct VectorDiffers : Variant<VectorDiffers> {
       insert(key);
     }
     return keys.size();
+  }
+};
+
+struct SkipsLookalikes : SoundCuckoo {
+  static constexpr bool kStoresEachCopy = false;
+};
+
+struct DropsEvicted : SoundCuckoo {
+  static constexpr bool kUndoesEvictions = false;
+};
+
+struct GivesUpSoon : SoundCuckoo {
+  static constexpr size_t kMostEvictions = 2;
+};
+
+// Under some multipliers, keys 0, 1, 2 and so on share few hashes.
+struct MultiplyShift : SoundCuckoo {
+  static uint64_t hash(Key key, const Seed& seed) {
+    if (key.size() != sizeof(uint64_t)) return siphash(key, seed);
+    return load_word(key.data()) * (seed.half(0) | 1) >> 32;
   }
 };
 
@@ -68,18 +91,28 @@ struct SharedScratch : Sound {
 struct StopsEarly : Variant<StopsEarly> {
   StopsEarly(uint64_t capacity, double rate, const Seed& seed)
       : Variant(capacity, rate, seed), room(capacity) {}
-  bool insert(Key key) { return contains(key) || (--room > 0 && (Bloom::insert(key), true)); }
+  bool insert(Key key) {
+    if (contains(key)) return true;
+    if (--room <= 0) return false;
+    Bloom::insert(key);
+    return true;
+  }
   int64_t room;
 };
 
 struct ClearKeepsCount : Variant<ClearKeepsCount> {
   ClearKeepsCount(uint64_t capacity, double rate, const Seed& seed)
       : Variant(capacity, rate, seed), room(capacity) {}
-  bool insert(Key key) { return contains(key) || (room-- > 0 && (Bloom::insert(key), true)); }
+  bool insert(Key key) {
+    if (contains(key)) return true;
+    if (room-- <= 0) return false;
+    Bloom::insert(key);
+    return true;
+  }
   int64_t room;
 };
 
-// Remembers the last absent key, and forgets to forget it.
+// Remembers the last absent key, even once that has been inserted.
 struct StaleCache : Variant<StaleCache> {
   using Variant::Variant;
   static constexpr uint32_t promises = WILT_KEYED;
@@ -96,10 +129,14 @@ struct StaleCache : Variant<StaleCache> {
 std::vector<Specimen> lost_key_bugs() {
   using enum Specimen::Reach;
   return {
-      {"remove-loses", resolve<Cuckoo<false>>, "removing one key loses another", "remove.others",
-       "seiflotfy/cuckoofilter 50", fuzzer},
-      {"refusal-evicts", resolve<Cuckoo<true, false>>, "a refused insert evicts a stored key",
+      {"remove-loses", resolve<Cuckoo<SkipsLookalikes>>, "removing one key loses another",
+       "remove.others", "seiflotfy/cuckoofilter 50", fuzzer},
+      {"refusal-evicts", resolve<Cuckoo<DropsEvicted>>, "a refused insert evicts a stored key",
        "keys.overfill", "axiomhq/rust-cuckoofilter docs", fuzzer},
+      {"gives-up-soon", resolve<Cuckoo<GivesUpSoon>>, "an insert gives up after two evictions",
+       "keys.least-load"},
+      {"multiply-shift", resolve<Cuckoo<MultiplyShift>>,
+       "some seeds jam early on 0, 1, 2 and so on", "keys.least-load"},
       {"unlucky-sizes", resolve<Xor<false>>, "building fails at particular sizes",
        "keys.every-capacity", "FastFilter/xor_singleheader 77", deep},
       {"empty-skipped", resolve<EmptySkipped>, "the empty key is skipped when it comes first",

@@ -1,4 +1,4 @@
-// Sound filters of other families, each with the switch for its planted bug.
+// Sound filters that are no plain Bloom filters, each with the switches for its planted bugs.
 #pragma once
 
 #include <array>
@@ -47,8 +47,15 @@ class Counting {
   std::vector<uint8_t> counters_;
 };
 
-// Buckets of four fingerprints.
-template <bool kStoresEachCopy = true, bool kUndoesEvictions = true>
+// The parts of a sound cuckoo filter. A planted bug derives from this, and hides one of them.
+struct SoundCuckoo {
+  static constexpr bool kStoresEachCopy = true, kUndoesEvictions = true;
+  static constexpr size_t kMostEvictions = 200;
+  static uint64_t hash(Key key, const Seed& seed) { return siphash(key, seed); }
+};
+
+// Buckets of four fingerprints, sized to be 94% full at most.
+template <class Parts = SoundCuckoo>
 class Cuckoo {
  public:
   static constexpr uint32_t promises = WILT_KEYED | WILT_SLOTS;
@@ -60,16 +67,19 @@ class Cuckoo {
   }
 
   bool insert(Key key) {
-    if (!kStoresEachCopy && contains(key)) return true;
+    if (!Parts::kStoresEachCopy && contains(key)) return true;
     auto [bucket, print] = place(key);
     std::vector<uint32_t*> evicted;
-    while (evicted.size() < 200) {
-      if (uint32_t* free = find(bucket, print, 0)) return *free = print, true;
+    while (evicted.size() < Parts::kMostEvictions) {
+      if (uint32_t* free = find(bucket, print, 0)) {
+        *free = print;
+        return true;
+      }
       evicted.push_back(&buckets_[bucket][scramble(print + evicted.size()) % 4]);
       std::swap(print, *evicted.back());
       bucket = other(bucket, print);
     }
-    for (; kUndoesEvictions && !evicted.empty(); evicted.pop_back())
+    for (; Parts::kUndoesEvictions && !evicted.empty(); evicted.pop_back())
       std::swap(print, *evicted.back());
     return false;
   }
@@ -88,7 +98,7 @@ class Cuckoo {
 
  private:
   std::pair<size_t, uint32_t> place(Key key) const {
-    const uint64_t hash = siphash(key, seed_);
+    const uint64_t hash = Parts::hash(key, seed_);
     return {hash % buckets_.size(), 1 + scramble(hash) % fingerprints_};
   }
   size_t other(size_t bucket, uint32_t print) const {

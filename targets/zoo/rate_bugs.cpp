@@ -107,6 +107,13 @@ struct RepeatsFill : Variant<RepeatsFill> {
   void insert(Key key) { Bloom::insert(contains(key) ? std::string(key) + '+' : key); }
 };
 
+struct OwnsUpToLess : Variant<OwnsUpToLess> {
+  OwnsUpToLess(uint64_t capacity, double rate, const Seed& seed)
+      : Variant(capacity, std::sqrt(rate), seed), promise(std::sqrt(rate)) {}
+  double rate() const { return promise; }
+  double promise;
+};
+
 struct MergeSmears : Variant<MergeSmears> {
   using Variant::Variant;
   bool merge(const MergeSmears& from) {
@@ -143,6 +150,7 @@ std::vector<Specimen> rate_bugs() {
        "one block in eight takes its neighbour's keys", "load.blocks"},
       {"rounding-hides", resolve<Bloom<RoundingHides>>,
        "too few bits, rounded up to a power of two", "rate.tightest"},
+      {"owns-up-to-less", resolve<OwnsUpToLess>, "promises 10% when asked for 1%", "rate.own"},
       {"starts-dirty", resolve<StartsDirty>, "a new filter's memory is not zero", "rate.part-full"},
       {"repeats-fill", resolve<RepeatsFill>, "a repeat is recorded as a second key",
        "rate.after-repeats"},

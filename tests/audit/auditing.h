@@ -19,6 +19,14 @@ class AuditTest : public ShellTest {
       }
       throw std::out_of_range(id);
     }
+
+    std::string verdict() const { return json.at("verdict"); }
+    std::string text(const char* field) const { return json.at("findings").at(0).at(field); }
+    std::vector<std::string> findings() const {
+      std::vector<std::string> ids;
+      for (const auto& finding : json.at("findings")) ids.push_back(finding["id"]);
+      return ids;
+    }
   };
 
   Audited with_json(const std::string& command) {
@@ -35,8 +43,8 @@ class AuditTest : public ShellTest {
   }
 
   // The start of a command that audits tests/audit/unruly.c.
-  static std::string unruly(const std::string& misdeed, const std::string& name = "unruly.so") {
-    return "UNRULY=" + misdeed + " wilt audit --threat none --run-seed 1 " + plugin(name);
+  static std::string unruly(const std::string& misdeed) {
+    return "UNRULY=" + misdeed + " wilt audit --threat none --run-seed 1 " + plugin("unruly.so");
   }
 };
 

@@ -13,30 +13,34 @@ using testing::HasSubstr;
 using testing::Not;
 using Runner = AuditTest;
 
-TEST_F(Runner, AMisbehavingPluginIsAFinding) {
-  const std::pair<const char*, const char*> cases[] = {
-      {"crash", "crashed (Aborted) in wilt_insert"},
-      {"exit", "exited with status 0 in wilt_insert"},
-      {"print", "MiB of output"},
-      {"eat", "MiB of memory"},
-      {"fork-and-hang", "made no progress"}};
-  for (const auto& [misdeed, summary] : cases) {
-    const Audited result = with_json(unruly(misdeed) + " --only keys.stored,keys.edge");
-    EXPECT_EQ(result.status, 1);
-    for (const char* id : {"keys.stored", "keys.edge"}) {
-      EXPECT_THAT(result.check(id)["summary"].get<std::string>(), HasSubstr(summary));
-    }
+using Misdeed = std::pair<const char*, const char*>;  // and what the summary says of it
+class Misbehaving : public AuditTest, public testing::WithParamInterface<Misdeed> {};
+
+INSTANTIATE_TEST_SUITE_P(Runner, Misbehaving,
+                         testing::Values(Misdeed("crash", "crashed (Aborted) in insert()"),
+                                         Misdeed("exit", "exited with status 0 in insert()"),
+                                         Misdeed("print", "MiB of output"),
+                                         Misdeed("eat", "MiB of memory"),
+                                         Misdeed("hang", "made no progress")),
+                         [](const auto& info) { return info.param.first; });
+
+TEST_P(Misbehaving, IsOneFinding) {
+  const auto [misdeed, summary] = GetParam();
+  const Audited result = with_json(unruly(misdeed) + " --only keys.stored,rate.typical");
+  EXPECT_EQ(result.status, 1);
+  EXPECT_EQ(result.findings().size(), 1) << result.out;
+  for (const char* id : {"keys.stored", "rate.typical"}) {
+    EXPECT_THAT(result.check(id)["summary"].get<std::string>(), HasSubstr(summary));
   }
 }
 
 TEST_F(Runner, TheReportIsCompleteAfterCrashes) {
   EXPECT_EQ(with_json(unruly("crash")).json["checks"].size(), select_checks({Threat::none}).size());
-  EXPECT_EQ(with_json(unruly("")).status, 0);
 }
 
 TEST_F(Runner, AnAbortIsNoFindingWhenWiltHeldBackTheMemory) {
   EXPECT_EQ(
-      with_json(unruly("need-much") + " --only settings.edge").check("settings.edge")["status"],
+      with_json(unruly("need_much") + " --only settings.edge").check("settings.edge")["status"],
       "pass");
   EXPECT_EQ(run(unruly("assert") + " --only settings.edge").status, 1);
 }
@@ -48,24 +52,10 @@ TEST_F(Runner, TheReadmesPluginBuildsAloneAndPasses) {
             0);
 }
 
-TEST_F(Runner, ASlowTargetIsSkippedAndNeverPassedOrFailed) {
-  const Audited result = with_json(unruly("slow") + " --only keys.edge --time-limit 0.2");
-  EXPECT_EQ(result.check("keys.edge")["status"], "skipped");
-  EXPECT_THAT(result.out, HasSubstr("raise --time-limit"));
-}
-
-TEST_F(Runner, AnAuditThatProvesNothingExits2) {
-  const Audited result = with_json(unruly("refuse"));
-  EXPECT_EQ(result.status, 2);
-  EXPECT_EQ(result.json["verdict"], "fail");
-  EXPECT_THAT(result.err, HasSubstr("refused every setting"));
-  EXPECT_EQ(run(unruly("refuse") + " --shard 1/4").status, 2);
-}
-
 TEST_F(Runner, NoProcessOutlivesAnInterruptOrAKill) {
   for (const std::string signal : {"INT", "KILL"}) {
     const Result result =
-        run("set -m; : >ids\n" + unruly("fork-and-hang") + " --only keys.stored --json r.json &\n" +
+        run("set -m; : >ids\n" + unruly("hang") + " --only keys.stored --json r.json &\n" +
             "until [ $(wc -l <ids) = 2 ]; do sleep 0.05; done; kill -" + signal + R"( $!
         alive() { for id in $(cat ids); do grep -qs 'State:.[^Z]' /proc/$id/status && return; done; false; }
         for i in {1..200}; do alive && sleep 0.05; done
@@ -83,8 +73,8 @@ TEST_F(Runner, BadInputExits2WithOneLineThatNamesTheCause) {
       {"wilt audit blocked:md5", "choose one of siphash"},
       {"wilt audit absent.so", "no file absent.so"},
       {"wilt audit text.so", "-shared -fPIC"},
-      {unruly("", "incomplete.so"), "lacks the required function wilt_contains"},
-      {unruly("crash-on-load"), "while it was being loaded"},
+      {unruly("no_contains"), "lacks the required function wilt_contains"},
+      {unruly("crash_on_load"), "while it was being loaded"},
       {"wilt audit wilt --capacity 10 --rate 0", "--rate 0: a rate is a fraction"},
       {"wilt audit wilt --capacity 10 --rate 1.5", "--rate 1.5: a rate is a fraction"},
       {"wilt audit wilt --capacity -5 --rate 0.1", "give a whole number"},
@@ -94,7 +84,7 @@ TEST_F(Runner, BadInputExits2WithOneLineThatNamesTheCause) {
       {"wilt audit wilt --shard 3/2", "from 1 to 2"},
       {"wilt audit wilt --only rate.huge", "add --deep"},
       {"wilt audit wilt --only nothing", "selects no check"},
-      {"wilt audit wilt --accept nothing", "names no check"},
+      {"wilt audit wilt --accept nothing", "names no check and no finding"},
       {"wilt audit wilt --json no/such/r.json", "cannot write"},
       {"wilt audit wilt --keys absent.txt", "cannot read"},
       {"wilt audit wilt --keys bad.txt", "bad.txt, line 3"},

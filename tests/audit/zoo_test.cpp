@@ -1,6 +1,7 @@
 // The audit catches each planted bug, and raises no finding against a sound filter.
 #include "wilt/targets/zoo/zoo.h"
 
+#include <map>
 #include <set>
 
 #include "wilt/audit/checks.h"
@@ -14,17 +15,108 @@ namespace {
 using testing::HasSubstr;
 using Zoo = AuditTest;
 
+// The one finding of each bug, and the check whose cause it gives.
+const std::map<std::string, std::pair<const char*, const char*>> kFindings = {
+    {"size-wraps", {"rate:huge-capacity", "settings.huge"}},
+    {"even-stride", {"rate:small-capacity", "rate.small"}},
+    {"probes-cycle", {"rate:small-capacity", "rate.small"}},
+    {"shared-bits", {"rate", "rate.typical"}},
+    {"wrong-formula", {"rate:low-rate", "rate.sweep"}},
+    {"blocked-as-classic", {"rate:low-rate", "rate.sweep"}},
+    {"loose-stages", {"rate:overfill", "rate.growth"}},
+    {"skewed-blocks", {"rate", "load.blocks"}},
+    {"rounding-hides", {"rate:tight-capacity", "rate.tightest"}},
+    {"owns-up-to-less", {"rate:own-promise", "rate.own"}},
+    {"starts-dirty", {"rate", "rate.part-full"}},
+    {"repeats-fill", {"rate:repeats", "rate.after-repeats"}},
+    {"clears-an-eighth", {"rate:clear", "rate.after-clear"}},
+    {"remove-does-nothing", {"rate:remove", "rate.after-remove"}},
+    {"merge-smears", {"rate:merge", "rate.after-merge"}},
+    {"load-drops-probes", {"rate:save", "rate.after-load"}},
+    {"hash-32", {"rate:very-low-rate", "rate.low"}},
+    {"weak-on-counters", {"rate:structured-keys", "rate.counters"}},
+    {"end-ignored", {"rate:structured-keys", "rate.names"}},
+    {"zeros-dropped", {"rate:structured-keys", "near.padding"}},
+    {"far-end-ignored", {"rate:structured-keys", "near.long"}},
+    {"bit-skipped", {"rate:structured-keys", "near.bits"}},
+    {"words-summed", {"rate:structured-keys", "near.rearranged"}},
+    {"seed-ignored", {"weak-secret", "attack.pollute"}},
+    {"constant-key", {"weak-secret", "attack.pollute"}},
+    {"seed-32", {"weak-secret:small-seed", "seed.space"}},
+    {"remove-loses", {"lost-key:remove", "remove.others"}},
+    {"refusal-evicts", {"lost-key:refused-insert", "keys.overfill"}},
+    {"gives-up-soon", {"refusal", "keys.capacities"}},
+    {"multiply-shift", {"refusal:structured-keys", "keys.least-load"}},
+    {"empty-skipped", {"lost-key:special-key", "keys.edge"}},
+    {"batch-differs", {"wrong-answer:batch", "batch.agrees"}},
+    {"vector-differs", {"lost-key:batch+key-length", "batch.agrees"}},
+    {"merges-any-size", {"lost-key:merge", "merge.keys"}},
+    {"load-resizes", {"lost-key:save", "save.round-trip"}},
+    {"process-salt", {"lost-key:other-process", "save.fresh-process"}},
+    {"unsynchronised", {"lost-key:threads", "threads.inserts"}},
+    {"shared-scratch", {"wrong-answer:threads", "threads.lookups"}},
+    {"counter-wraps", {"lost-key:repeats", "keys.repeated"}},
+    {"stops-early", {"refusal", "keys.capacities"}},
+    {"clear-keeps-count", {"refusal:clear", "clear.reuse"}},
+    {"stale-cache", {"lost-key:lookup-first", "model.sequences"}},
+    {"negative-index", {"crash:rare-key", "keys.many"}},
+    {"zero-bits", {"crash:tiny-capacity+high-rate", "settings.edge"}},
+    {"zero-capacity-hangs", {"hang:tiny-capacity", "settings.edge"}},
+    {"loads-empty", {"crash:damaged-bytes", "save.damaged"}},
+    {"load-trusts-size", {"memory:damaged-bytes", "save.damaged"}},
+    {"destroy-leaks", {"memory", "memory.bounded"}},
+    {"reads-past-key", {"crash:key-length", "keys.lengths"}},
+};
+
 // Bugs that need --deep take minutes: tests/audit/trials.py runs them.
-TEST_F(Zoo, EachBugIsCaughtByItsCheckAndByTheReplay) {
-  for (const Specimen& bug : zoo()) {
-    if (bug.check.empty() || bug.reach == Specimen::deep) continue;
-    const Audited first = audit("zoo:" + bug.name + " --only " + bug.check);
-    ASSERT_EQ(first.status, 1) << first.out << first.err;
-    EXPECT_EQ(run(first.check(bug.check)["replay"]).status, 1) << bug.name;
+std::vector<const Specimen*> specimens(bool bugs) {
+  std::vector<const Specimen*> found;
+  for (const Specimen& specimen : zoo()) {
+    if (specimen.check.empty() != bugs && specimen.reach != Specimen::deep)
+      found.push_back(&specimen);
   }
+  return found;
 }
 
-TEST_F(Zoo, EveryOtherCheckIsSeenToFail) {
+class Bug : public AuditTest, public testing::WithParamInterface<const Specimen*> {};
+class SoundFilter : public Bug {};
+class WholeAudit : public Bug {};
+
+std::string name_of_test(const testing::TestParamInfo<const Specimen*>& info) {
+  std::string name = info.param->name;
+  std::replace(name.begin(), name.end(), '-', '_');
+  return name;
+}
+
+INSTANTIATE_TEST_SUITE_P(Zoo, Bug, testing::ValuesIn(specimens(true)), name_of_test);
+INSTANTIATE_TEST_SUITE_P(Zoo, SoundFilter, testing::ValuesIn(specimens(false)), name_of_test);
+INSTANTIATE_TEST_SUITE_P(LongZoo, WholeAudit, testing::ValuesIn(specimens(true)), name_of_test);
+
+TEST_P(Bug, IsCaughtByItsCheckAndByTheReplay) {
+  const Specimen& bug = *GetParam();
+  const Audited first = audit("zoo:" + bug.name + " --only " + bug.check);
+  ASSERT_EQ(first.status, 1) << first.out << first.err;
+  EXPECT_EQ(run(first.text("replay")).status, 1);
+}
+
+TEST_P(WholeAudit, GivesOneFindingWithTheRightCause) {
+  const Specimen& bug = *GetParam();
+  const Audited result =
+      audit("zoo:" + bug.name + " --threat " + name_of(check_with_id(bug.check).threat));
+  const auto [id, check] = kFindings.at(bug.name);
+  ASSERT_THAT(result.findings(), testing::ElementsAre(id)) << result.out;
+  EXPECT_EQ(result.text("cause"), check_with_id(check).cause);
+}
+
+TEST_P(SoundFilter, Passes) {
+  const std::string& name = GetParam()->name;
+  const Audited result = audit("zoo:" + name + (name == "sound-integers" ? " --threat none" : ""));
+  EXPECT_EQ(result.status, 0) << result.out << result.err;
+}
+
+using LongChecks = AuditTest;
+
+TEST_F(LongChecks, EveryOtherCheckIsSeenToFail) {
   std::string keys;
   for (int i = 0; i < 20'000; ++i)
     keys += "\xc3\xa9" + std::string(68, 'k') + std::to_string(i) + '\n';
@@ -52,17 +144,15 @@ TEST_F(Zoo, EveryOtherCheckIsSeenToFail) {
             "The selected checks hold on ordinary keys.");
 }
 
-TEST_F(Zoo, SoundFiltersPass) {
-  for (const Specimen& filter : zoo()) {
-    if (!filter.check.empty()) continue;
-    const Audited result =
-        audit("zoo:" + filter.name + (filter.name == "sound-integers" ? " --threat none" : ""));
-    EXPECT_EQ(result.status, 0) << result.out << result.err;
-  }
+TEST_F(Zoo, TheDefaultDesignPasses) {
+  const Audited result = audit("wilt --threat observer");
+  EXPECT_EQ(result.status, 0) << result.out << result.err;
 }
 
-TEST_F(Zoo, EveryDesignPassesWithEachKeyedHash) {
-  for (const std::string& design : core_target_names()) {
+using LongDesigns = AuditTest;
+
+TEST_F(LongDesigns, PassWithEachKeyedHash) {
+  for (const std::string& design : core_design_names()) {
     for (const char* hash : {":siphash", ":aes"}) {
       const Audited result = audit(design + hash + " --threat observer");
       EXPECT_EQ(result.status, 0) << result.out << result.err;
@@ -71,10 +161,10 @@ TEST_F(Zoo, EveryDesignPassesWithEachKeyedHash) {
 }
 
 TEST_F(Zoo, AFailureIsShrunk) {
-  EXPECT_THAT(audit("zoo:counter-wraps --only keys.repeated")
-                  .check("keys.repeated")["case"]
-                  .get<std::string>(),
-              testing::MatchesRegex("create\\(1, [^\n]*\ninsert[a-z ]* \"a*\", [0-9]+ times"));
+  EXPECT_THAT(
+      audit("zoo:counter-wraps --only keys.repeated").text("case"),
+      testing::MatchesRegex(
+          "f1 = create\\(20, [^\n]*\ninsert\\(f1, \"[a-z]*\"\\), [0-9]+ times\ncontains.* -> no"));
 }
 
 TEST_F(Zoo, ANearMissShowsItsPair) {

@@ -21,7 +21,8 @@ double skewed(Engine& engine) { return std::exponential_distribution()(engine); 
 double rarely_bad(Engine& engine) { return engine() % 40 == 0 ? 40 : 0; }
 
 // How many of kRuns tests end in `verdict`.
-int count(Verdict verdict, decltype(&judge_mean) judge, RateTest test, double mean, Spread spread) {
+int count(Decision verdict, decltype(&judge_mean) judge, RateTest test, double mean,
+          Spread spread) {
   Engine engine(1);
   int found = 0;
   for (int run = 0; run < kRuns; ++run) {

@@ -16,5 +16,5 @@ fail() {
 # Configures examples/library into the folder $1, as if the suite's own packages were absent.
 configure_filter_only() {
   cmake -S examples/library -B "$@" --no-warn-unused-cli \
-    -DCMAKE_DISABLE_FIND_PACKAGE_{fmt,rapidcheck,CLI11,nlohmann_json,GTest,PkgConfig}=ON
+    -DCMAKE_DISABLE_FIND_PACKAGE_{fmt,CLI11,nlohmann_json,GTest,PkgConfig}=ON
 }

@@ -22,6 +22,16 @@ fi
 PATH="$prefix/bin:$PATH"
 if grep -rIlF -e "$checkout/" -e "$build" "$prefix/lib"; then fail "the install names the checkout"; fi
 
+if [ "$way" = moved ]; then
+  # Each installed header compiles alone, and all compile together.
+  mapfile -t headers < <(cd "$prefix/include" && find wilt -name '*.h' | sort)
+  [ "$(printf '%s\n' "${headers[@]}" | grep -cv /detail/)" -le 30 ] || fail "too many public headers"
+  for header in "${headers[@]}" "${headers[*]}"; do
+    # shellcheck disable=SC2086  # the last one is the whole list
+    printf '#include <%s>\n' $header | "$CXX" -std=c++20 -fsyntax-only -I"$prefix/include" -xc++ -
+  done
+fi
+
 configure_filter_only filter-only -DCMAKE_PREFIX_PATH="$prefix"
 cmake --build filter-only
 filter-only/library

@@ -3,12 +3,12 @@ add_dependencies(libraries_tests wilt_adapters)
 
 foreach(library rocksdb leveldb libbloom parquet boost guava)
   if(TARGET wilt_${library})
-    add_test(NAME verdict.${library}
+    add_test(NAME long.verdict.${library}
              COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/verdicts.py $<TARGET_FILE:wilt> ${library})
-    set_tests_properties(verdict.${library} PROPERTIES PROCESSORS 2)
+    set_tests_properties(long.verdict.${library} PROPERTIES PROCESSORS 2)
   elseif(WILT_CONDA_PREFIX)
     # Whoever fetched the optional two, as CI does, expects all six.
-    add_test(NAME verdict.${library} COMMAND wilt audit ${library})
+    add_test(NAME long.verdict.${library} COMMAND wilt audit ${library})
   endif()
 endforeach()
 
@@ -39,6 +39,6 @@ if(TARGET confirm_parquet)
 endif()
 confirm(boost confirm_boost)
 if(TARGET wilt_guava)
-  add_test(NAME confirm.guava COMMAND java -Xmx1g -cp ${WILT_GUAVA_JAR}
+  add_test(NAME long.confirm.guava COMMAND java -Xmx1g -cp ${WILT_GUAVA_JAR}
            ${CMAKE_CURRENT_SOURCE_DIR}/confirm/ConfirmGuava.java)
 endif()

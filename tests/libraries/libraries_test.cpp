@@ -38,7 +38,7 @@ class OneLibrary : public testing::TestWithParam<std::string> {
   }
 
   SampleFilter filled(Keys keys) {
-    SampleFilter subject(*target_, {keys.size(), 0.01}, draw_seed(random_));
+    SampleFilter subject(*target_, {keys.size(), 0.01}, draw_seed(random_), keys_);
     subject.add(keys);
     subject.seal();
     return subject;
@@ -46,6 +46,7 @@ class OneLibrary : public testing::TestWithParam<std::string> {
 
   std::unique_ptr<Target> target_;
   Random random_{1};
+  KeyStream keys_{8, random_};
 };
 
 const auto kNamed = [](const auto& test) { return test.param; };

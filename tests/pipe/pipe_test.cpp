@@ -88,7 +88,6 @@ TEST_P(Server, MayPrintAndShowsWhyItFailedAndStartsAgain) {
   EXPECT_SAYS(message, "at contains, the server exited with status 1");
   EXPECT_SAYS(message, "the planted failure");
   EXPECT_LT(message.size(), 1000U);
-  EXPECT_EQ(message.find('\n'), std::string::npos);
   EXPECT_TRUE(target_->create({10, 0.5}, kSeed)->insert_one("a"));
 }
 
@@ -103,7 +102,7 @@ TEST(Pipe, GivesUpOnAServerThatStalls) {
   const std::string message = message_of<Error>([] { open_pipe("echo dozing >&2; sleep 1000"); });
   unsetenv("WILT_PIPE_TIMEOUT");
   EXPECT_SAYS(message, "stalled for 0.2 s");
-  EXPECT_SAYS(message, "its standard error: dozing");
+  EXPECT_SAYS(message, "its standard error:\ndozing");
 }
 
 TEST(Pipe, RefusesAProgramThatIsNoServer) {
