@@ -1,10 +1,12 @@
 #include "wilt/base/files.h"
 
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <cstring>
 #include <memory>
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include "wilt/base/error.h"
@@ -21,17 +23,9 @@ Error unwritable(const std::string& path, int error) {
       fmt::format("cannot write {} ({}): choose another path", path, std::strerror(error)));
 }
 
-// Devices and pipes cannot be replaced, only written to.
-bool is_stream(const std::string& path) {
-  std::error_code ignored;
-  return path == "-" || path.starts_with("/dev/std") || fs::is_other(path, ignored);
-}
-
 // Beside the file that a link points to, so that the rename keeps the link and stays on one disk.
 std::string draft_of(const std::string& path) {
-  std::error_code ignored;
-  const fs::path real = fs::weakly_canonical(path, ignored);
-  return fmt::format("{}.{}.part", real.empty() ? path : real.string(), getpid());
+  return fmt::format("{}.{}.part", real_path(path).string(), getpid());
 }
 
 bool put(const std::string& path, const char* mode, std::string_view content) {
@@ -68,6 +62,23 @@ std::string read_file(const std::string& path, size_t most_bytes) {
   return content;
 }
 
+bool is_stream(const std::string& path) {
+  std::error_code ignored;
+  return path == "-" || path.starts_with("/dev/std") || path.starts_with("/dev/fd/") ||
+         fs::is_other(path, ignored);
+}
+
+fs::path real_path(const fs::path& path) {
+  constexpr int kMostLinks = 40;  // as Linux follows, so that a loop ends
+  std::error_code error;
+  fs::path real = fs::absolute(path, error);
+  for (int links = 0; links < kMostLinks && fs::is_symlink(real, error); ++links) {
+    real = real.parent_path() / fs::read_symlink(real, error);
+  }
+  const fs::path canonical = fs::weakly_canonical(real, error);
+  return error ? real : canonical;
+}
+
 void check_writable(const std::string& path) {
   if (path.empty() || is_stream(path)) return;
   if (std::error_code ignored; fs::is_directory(path, ignored)) throw unwritable(path, EISDIR);
@@ -92,12 +103,20 @@ void write_file(const std::string& path, std::string_view content) {
     return;
   }
   const std::string draft = draft_of(path);
-  if (!put(draft, "wbx", content) ||
-      std::rename(draft.c_str(), fs::weakly_canonical(path).c_str()) != 0) {
+  if (!put(draft, "wbx", content) || std::rename(draft.c_str(), real_path(path).c_str()) != 0) {
     const int error = errno;
     std::remove(draft.c_str());
     throw unwritable(path, error);
   }
+}
+
+void make_write_errors_visible() {
+  // A file that is opened takes the lowest free number. These are open the wrong way round.
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
+  // Unlike SIG_IGN, a handler is not passed on to the programs that this one starts.
+  for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, [](int) {});
 }
 
 fs::path own_path() { return fs::read_symlink("/proc/self/exe"); }

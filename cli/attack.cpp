@@ -21,11 +21,12 @@ struct AttackArguments {
   const Attack* attack = nullptr;
   std::string target;
   Goal goal{{100'000, 0.01}};
+  std::optional<double> rate;
   CoreOverrides overrides;
   std::optional<Seed> seed;
   uint64_t run_seed = 0;
   std::string keys_path, victims_path, keys_out_path, html_path, json_path;
-  std::vector<std::string> options;  // those that bear on the result, as they were typed
+  std::vector<std::string> options;  // the others that bear on the result, as they were typed
 };
 
 KeyList read_keys(const std::string& path, const Target& target) {
@@ -38,18 +39,34 @@ void complete_goal(AttackArguments& arguments, const Target& target) {
   if (!arguments.victims_path.empty() && !arguments.attack->takes_victims) {
     throw Error(fmt::format("{} has no victims: leave out --victims, or use frame", name));
   }
-  if (arguments.keys_path == "-" && arguments.victims_path == "-") {
+  if (parse_key_source(arguments.keys_path).path == "-" &&
+      parse_key_source(arguments.victims_path).path == "-") {
     throw Error("--keys and --victims cannot both be standard input: put one in a file");
   }
   if (arguments.attack->inserts_whole_budget && goal.budget > goal.setting.capacity) {
     throw Error(fmt::format("a filter for {} keys cannot take --budget {}: raise --capacity",
                             grouped(goal.setting.capacity), *goal.budget));
   }
+  if (arguments.rate && arguments.overrides.bits_per_key) {
+    throw Error("--rate and --bits-per-key each set the filter's size: give only one");
+  }
+  if (arguments.rate) goal.setting.rate = *arguments.rate;
   if (!goal.shape.prefix.empty() && goal.shape.alphabet.empty()) {
     goal.shape.alphabet = kDefaultAlphabet;
   }
   goal.ordinary = read_keys(arguments.keys_path, target);
   goal.victims = read_keys(arguments.victims_path, target);
+}
+
+std::vector<std::string> replay_words(const AttackArguments& arguments) {
+  std::vector<std::string> words = {
+      "wilt",           "attack",     arguments.attack->name,
+      arguments.target, "--run-seed", std::to_string(arguments.run_seed)};
+  words.insert(words.end(), arguments.options.begin(), arguments.options.end());
+  if (!arguments.keys_path.empty()) words.insert(words.end(), {"--keys", arguments.keys_path});
+  if (!arguments.victims_path.empty())
+    words.insert(words.end(), {"--victims", arguments.victims_path});
+  return words;
 }
 
 int run(AttackArguments& arguments) try {
@@ -62,16 +79,15 @@ int run(AttackArguments& arguments) try {
   }
   Random random(arguments.run_seed, attack.name);
   const Seed seed = arguments.seed.value_or(draw_seed(random));
-  AttackReport report{.attack = &attack,
-                      .target = arguments.target,
-                      .setting = arguments.goal.setting,
-                      .bits_per_key = arguments.overrides.bits_per_key,
-                      .seed = seed,
-                      .run_seed = arguments.run_seed,
-                      .replay = {"wilt", "attack", attack.name, arguments.target, "--run-seed",
-                                 std::to_string(arguments.run_seed)},
-                      .damage = measure_attack(attack, *target, arguments.goal, seed, random)};
-  report.replay.insert(report.replay.end(), arguments.options.begin(), arguments.options.end());
+  const AttackReport report{
+      .attack = &attack,
+      .target = arguments.target,
+      .setting = arguments.goal.setting,
+      .bits_per_key = arguments.overrides.bits_per_key,
+      .seed = seed,
+      .run_seed = arguments.run_seed,
+      .replay = replay_words(arguments),
+      .damage = measure_attack(attack, *target, arguments.goal, seed, random)};
 
   if (!arguments.keys_out_path.empty()) {
     write_file(arguments.keys_out_path, format_keys(attack.chosen(report.damage.plan)));
@@ -141,16 +157,15 @@ Command attack_command() {
         [=](const std::string& text) { arguments->target = text; }, Parameter::required},
        into("--capacity", "N", "The keys in the filter (default: 100,000)", goal.setting.capacity,
             count(1, kMostFileKeys)),
-       into("--rate", "P", "The rate that it promises (default: 0.01)", goal.setting.rate,
+       into("--rate", "P", "The rate that it promises (default: 0.01)", arguments->rate,
             parse_rate),
        into("--seed", "HEX", "Its seed, which the attacker knows (default: random)",
             arguments->seed, parse_seed),
        into("--budget", "N", "The most keys to choose (pollute's default: the capacity)",
             goal.budget, count(1, kMostFileKeys)),
-       into("--keys", "FILE", "The ordinary keys that fill the rest (default: random)",
-            arguments->keys_path, as_is),
-       into("--victims", "FILE", "The keys to frame (default: random)", arguments->victims_path,
-            as_is),
+       input_option("--keys", "The ordinary keys that fill the rest (default: random)",
+                    arguments->keys_path),
+       input_option("--victims", "The keys to frame (default: random)", arguments->victims_path),
        into("--prefix", "TEXT", "Chosen keys start with this", goal.shape.prefix, as_is),
        into("--length", "N", "Their length in bytes, the prefix included", goal.shape.length,
             count(1, kLongestCraftedKey)),
@@ -158,9 +173,11 @@ Command attack_command() {
             "Their characters (default: 0-9 and a-z after a prefix, else any)", goal.shape.alphabet,
             parse_alphabet),
        into("--bits-per-key", "B", "Size a core design by this instead of by rate",
-            core.bits_per_key, [](const std::string& text) { return parse_number(text, 1, 256); }),
-       into("--block-bits", "W", "The width of its blocks", core.block_bits, count(256, 4096)),
-       into("--hashes", "K", "The bits that a key sets in it", core.probes, count(1, 64)),
+            core.bits_per_key,
+            [](const std::string& text) { return parse_number(text, 1, kMostBitsPerKey); }),
+       into("--block-bits", "W", "The width of its blocks", core.block_bits,
+            count(kLeastBlockBits, kMostBlockBits)),
+       into("--hashes", "K", "The bits that a key sets in it", core.probes, count(1, kMostHashes)),
        output_option("--keys-out", "Write the chosen keys", arguments->keys_out_path),
        output_option("--html", "Write the result as one page", arguments->html_path),
        json_option(arguments->json_path),

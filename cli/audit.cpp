@@ -113,11 +113,7 @@ Command audit_command() {
         [&](Text v) { audit.selection.threat = parse_threat(v); }},
        {"--deep", "", "Add filters past 2^32 bits and rates down to 10^-7; takes minutes",
         [&](Text) { audit.selection.deep = true; }},
-       {"--keys", "FILE", "Also test your own keys; - is standard input",
-        [&](Text v) {
-          if (v.empty()) throw Error("give a path");
-          audit.keys_path = v;
-        }},
+       input_option("--keys", "Also test your own keys; - is standard input", audit.keys_path),
        {"--capacity", "N", "Also test your own setting: this many keys",
         [&](Text v) { a.capacity = parse_count(v, 1, 10'000'000'000); }},
        {"--rate", "P", "... at this false-positive rate", [&](Text v) { a.rate = parse_rate(v); }},
@@ -130,7 +126,7 @@ Command audit_command() {
        {"--time-limit", "SECONDS", "End a check that needs longer, and leave the audit incomplete",
         [&](Text v) { audit.time_limit = parse_number(v, 0.1, 1e6); }},
        {"--jobs", "N", "Checks to run at once (default: by the cores)",
-        [&](Text v) { audit.jobs = parse_count(v, 1, 256); }},
+        [&](Text v) { audit.jobs = parse_count(v, 1, kMostJobs); }},
        {"--repeat", "N", "Run each check N times, and say how often it failed",
         [&](Text v) { audit.repeat = parse_count(v, 1, 1000); }},
        {"--cases", "DIR", "Write cases that are too long to show here (default wilt-cases)",

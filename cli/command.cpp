@@ -1,8 +1,6 @@
 #include "wilt/cli/command.h"
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 #include <cstdlib>
 #include <random>
 
@@ -11,46 +9,9 @@
 #include "wilt/base/error.h"
 #include "wilt/base/files.h"
 #include "wilt/base/text.h"
+#include "wilt/targets/catalog.h"
 
 namespace wilt {
-namespace {
-
-template <class Number>
-std::optional<Number> parse(const std::string& text) {
-  Number number{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-  return number;
-}
-
-}  // namespace
-
-uint64_t parse_count(const std::string& text, uint64_t least, uint64_t most) {
-  std::string digits = text;
-  std::erase(digits, ',');
-  std::optional<uint64_t> count = parse<uint64_t>(digits);
-  if (count && digits != text && grouped(*count) != text) count.reset();
-  if (const auto real = parse<double>(text);
-      !count && real && *real >= 0 && *real <= 0x1p53 && *real == std::floor(*real)) {
-    count = static_cast<uint64_t>(*real);
-  }
-  if (!count || *count < least || *count > most) {
-    throw Error(fmt::format("give a whole number from {} to {}", grouped(least), grouped(most)));
-  }
-  return *count;
-}
-
-double parse_number(const std::string& text, double least, double most) {
-  const std::optional<double> number = parse<double>(text);
-  if (number && *number >= least && *number <= most) return *number;
-  throw Error(fmt::format("give a number from {} to {}", least, most));
-}
-
-double parse_rate(const std::string& text) {
-  const std::optional<double> rate = parse<double>(text);
-  if (rate && *rate > 0 && *rate < 1) return *rate;
-  throw Error("a rate is a fraction above 0 and below 1, such as 0.01 for 1%");
-}
 
 Seed parse_seed(const std::string& text) {
   Seed::Bytes seed;
@@ -62,16 +23,30 @@ Seed parse_seed(const std::string& text) {
   return Seed::known(seed);
 }
 
+Parameter input_option(std::string name, std::string help, std::string& path) {
+  return {std::move(name),
+          "FILE",
+          std::move(help),
+          [&path](const std::string& value) {
+            if (value.empty()) throw Error("give a path");
+            path = value;
+          },
+          Parameter::once,
+          Parameter::reads};
+}
+
 Parameter output_option(std::string name, std::string help, std::string& path) {
   return {std::move(name),
           "FILE",
           std::move(help),
           [&path](const std::string& value) {
             if (value.empty()) throw Error("give a path");
-            check_writable(path = value);
+            if (is_plugin_path(value)) throw Error("that is a plugin's name: choose another path");
+            check_writable(value);
+            path = value;
           },
           Parameter::once,
-          true};
+          Parameter::writes};
 }
 
 Parameter json_option(std::string& path) {

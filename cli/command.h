@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "wilt/base/numbers.h"
 #include "wilt/core/seed.h"
 
 namespace wilt {
@@ -17,14 +18,17 @@ using Setter = std::function<void(const std::string& value)>;
 
 // An option, or a positional argument.
 struct Parameter {
-  enum Use { once, required, repeated };  // a repeated option also takes a list, split at commas
+  // An option that is `repeated` also takes a list, split at commas. One of `numbers` is the same,
+  // but `set` gets the whole list, in which a comma may group digits.
+  enum Use { once, required, repeated, numbers };
+  enum FileUse { no_file, reads, writes };
 
   std::string name;   // "--rate", or "TARGET" for a positional argument
   std::string value;  // "P" in the help; empty for a flag or a positional argument
   std::string help;
   Setter set;
   Use use = once;
-  bool writes = false;  // to the FILE that it names
+  FileUse file = no_file;
 };
 
 struct Command {
@@ -35,12 +39,14 @@ struct Command {
   std::function<int()> run;  // returns the exit status
 };
 
-uint64_t parse_count(const std::string& text, uint64_t least, uint64_t most);  // also 1e6, 1,000
-double parse_number(const std::string& text, double least, double most);
-double parse_rate(const std::string& text);  // strictly between 0 and 1
+// The ranges that several commands take. A design may allow less.
+inline constexpr uint64_t kLeastBlockBits = 256, kMostBlockBits = 4096;
+inline constexpr uint64_t kMostBitsPerKey = 256, kMostHashes = 64, kMostJobs = 256;
+
 Seed parse_seed(const std::string& text);
 
 // Options that several commands have. The references must outlive the command.
+Parameter input_option(std::string name, std::string help, std::string& path);
 Parameter output_option(std::string name, std::string help, std::string& path);  // checked at once
 Parameter json_option(std::string& path);
 Parameter run_seed_option(uint64_t& run_seed);  // also sets it to a fresh value, as the default

@@ -9,6 +9,7 @@
 #include "wilt/base/files.h"
 #include "wilt/cli/command.h"
 #include "wilt/core/detail/parallel.h"
+#include "wilt/fuzz/campaign/folder.h"
 #include "wilt/reports/campaign.h"
 #include "wilt/reports/colour.h"
 
@@ -52,13 +53,19 @@ class CampaignProgress {
 int run_replay(const FuzzArguments& arguments) {
   const Replay replay = replay_file(arguments.campaign.target, arguments.replay);
   write_stream(stderr, full_report(replay));
-  write_stream(stdout, to_text(replay));
+  if (!arguments.json.empty())
+    write_file(arguments.json, to_json(arguments.campaign, arguments.replay, replay));
+  if (arguments.json != "-") write_stream(stdout, to_text(replay));
   return replay.failure ? 1 : 0;
 }
 
 int run(const FuzzArguments& arguments) {
-  if (!arguments.replay.empty()) return run_replay(arguments);
   const Campaign& campaign = arguments.campaign;
+  if (!arguments.json.empty() && lies_among_inputs(campaign.dir, arguments.json)) {
+    throw Error(fmt::format("--json {}: a campaign keeps its inputs there: choose another path",
+                            arguments.json));
+  }
+  if (!arguments.replay.empty()) return run_replay(arguments);
   CampaignProgress progress(campaign);
   const CampaignResult result =
       run_campaign(campaign, [&](const CampaignResult& so_far) { progress.show(so_far); });
@@ -85,12 +92,11 @@ Command fuzz_command() {
            {"--time", "SECONDS", "How long to search (default 60)",
             [&](Text v) { a.campaign.seconds = parse_number(v, 1, 1e8); }},
            {"--jobs", "N", "Processes to run at once (default: by the cores)",
-            [&](Text v) { a.campaign.jobs = parse_count(v, 1, 256); }},
+            [&](Text v) { a.campaign.jobs = parse_count(v, 1, kMostJobs); }},
            {"--dir", "DIR",
             "Keep the corpus and findings here, and resume from them (default wilt-fuzz)",
             [&a, given](Text v) { a.campaign.dir = given(v); }},
-           {"--replay", "FILE", "Run only this input, and show the full report",
-            [&a, given](Text v) { a.replay = given(v); }},
+           input_option("--replay", "Run only this input, and show the full report", a.replay),
            run_seed_option(a.campaign.run_seed),
            json_option(a.json)},
           [arguments] { return run(*arguments); }};

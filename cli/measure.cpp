@@ -43,33 +43,42 @@ int run(const MeasureArguments& arguments) {
   return 0;
 }
 
+template <class Number>
+Parameter list_option(const char* name, const char* value, const char* help,
+                      std::vector<Number>& list,
+                      Number (*parse)(const std::string&, Number, Number), uint64_t least,
+                      uint64_t most) {
+  return {name, value, help,
+          [=, &list](const std::string& text) {
+            for (const std::string& item : split_numbers(text, most))
+              list.push_back(parse(item, least, most));
+          },
+          Parameter::numbers};
+}
+
 }  // namespace
 
 Command measure_command() {
   const auto arguments = std::make_shared<MeasureArguments>();
   Sweep& sweep = arguments->sweep;
-  const auto list = [](const char* name, const char* value, const char* help, auto& values,
-                       auto parse) {
-    return Parameter{name, value, help,
-                     [&values, parse](const std::string& text) { values.push_back(parse(text)); },
-                     Parameter::repeated};
-  };
   return {
       "measure",
       "Measure the rate and the block loads of core designs",
       "wilt measure --design blocked --capacity 131072 --bits-per-key 16\n"
       "wilt measure --design blocked,packed --capacity 1e5 --bits-per-key 8,12,16 --svg rate.svg",
-      {list("--design", "D,...", "Core designs", sweep.designs, parse_design),
-       list("--capacity", "N,...", "The keys in a filter", sweep.capacities,
-            [](auto& text) { return parse_count(text, 1, kMostMeasuredKeys); }),
-       list("--bits-per-key", "B,...", "Its size, tables included", sweep.bits_per_key,
-            [](auto& text) { return parse_number(text, 1, 256); }),
-       list("--block-bits", "W,...", "The width of a block (default: 512)", sweep.block_bits,
-            [](auto& text) { return parse_count(text, 256, 4096); }),
-       list("--hashes", "K,...", "The bits that a key sets (default: the best number)",
-            sweep.probes, [](auto& text) { return parse_count(text, 1, 64); }),
+      {{"--design", "D", "Core designs",
+        [&](const std::string& text) { sweep.designs.push_back(parse_design(text)); },
+        Parameter::repeated},
+       list_option("--capacity", "N", "The keys in a filter", sweep.capacities, parse_count, 1,
+                   kMostMeasuredKeys),
+       list_option("--bits-per-key", "B", "Its size, tables included", sweep.bits_per_key,
+                   parse_number, 1, kMostBitsPerKey),
+       list_option("--block-bits", "W", "The width of a block (default: 512)", sweep.block_bits,
+                   parse_count, kLeastBlockBits, kMostBlockBits),
+       list_option("--hashes", "K", "The bits that a key sets (default: the best number)",
+                   sweep.probes, parse_count, 1, kMostHashes),
        {"--precision", "F", "Half the interval's width, as a share of the rate (default: 0.01)",
-        [=](const std::string& text) { arguments->precision = parse_number(text, 0.001, 0.5); }},
+        [=](const std::string& text) { arguments->precision = parse_fraction(text, 0.001, 0.5); }},
        output_option("--svg", "Plot the rates", arguments->svg_path),
        json_option(arguments->json_path),
        run_seed_option(arguments->run_seed)},

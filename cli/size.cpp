@@ -44,14 +44,16 @@ Command size_command() {
       {{"--rate", "P", "The false-positive rate (default: print the whole table)",
         [=](const std::string& value) { arguments->rate = parse_rate(value); }},
        {"--hashes", "K", "The bits that a key sets (default: the best number)",
-        [=](const std::string& value) { arguments->options.hashes = parse_count(value, 1, 64); }},
+        [=](const std::string& value) {
+          arguments->options.hashes = parse_count(value, 1, kMostHashes);
+        }},
        {"--design", "D", "A core design (default: classic)",
         [=](const std::string& value) { arguments->options.design = parse_design(value); }},
        {"--capacity", "N", "The number of keys (default: the limit of many)",
         [=](const std::string& value) { arguments->capacity = parse_count(value, 1, kMostKeys); }},
        {"--block-bits", "W", "The width of a block (default: 512)",
         [=](const std::string& value) {
-          arguments->options.block_bits = parse_count(value, 256, 4096);
+          arguments->options.block_bits = parse_count(value, kLeastBlockBits, kMostBlockBits);
         }},
        json_option(arguments->json_path)},
       [=] { return run(*arguments); }};

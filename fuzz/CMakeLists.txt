@@ -32,7 +32,7 @@ if(WILT_FUZZING_ENGINE OR CMAKE_CXX_FLAGS MATCHES "-fsanitize=[^ ]*undefined")
 endif()
 
 if(WILT_FUZZING_ENGINE)
-  add_executable(wilt_fuzzer main.cpp)
+  add_executable(wilt_fuzzer main.cpp known_crashes.cpp)
   target_link_libraries(wilt_fuzzer PRIVATE wilt_own_fuzzers ${WILT_FUZZING_ENGINE})
   return()
 endif()
@@ -53,11 +53,12 @@ endif()
 # their plain versions in the libraries, which supply the rest.
 get_target_property(core wilt_core SOURCES)
 list(TRANSFORM core PREPEND ${PROJECT_SOURCE_DIR}/core/ REGEX "^[^/]")
-file(GLOB beside_core CONFIGURE_DEPENDS ../targets/catalog.cpp ../checking/keys/key_file.cpp
+file(GLOB beside_core CONFIGURE_DEPENDS ../targets/catalog.cpp ../checking/keys/key_f*.cpp
+     ../checking/keys/misreading.cpp
      ../base/text.cpp ../targets/pipe/connection.cpp ../targets/pipe/pipe_*.cpp
      ../targets/zoo/crash_bugs.cpp ../targets/zoo/lost_key_bugs.cpp ../targets/zoo/sound_filters.cpp
      ../properties/model/model.cpp)
-add_executable(wilt_fuzzer main.cpp decode.cpp ${core} ${beside_core})
+add_executable(wilt_fuzzer main.cpp known_crashes.cpp decode.cpp ${core} ${beside_core})
 target_link_libraries(wilt_fuzzer PRIVATE wilt_own_fuzzers ${sanitize},fuzzer)
 target_compile_options(wilt_fuzzer PRIVATE ${sanitize} -fno-sanitize-recover=all -fno-sanitize=vptr
                        -O1 -gline-tables-only -fno-omit-frame-pointer)

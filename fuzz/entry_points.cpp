@@ -40,6 +40,9 @@ int run_input(const Fuzzer& fuzzer, const uint8_t* data, size_t size) {
   };
   if (describes_first) describe();
   try {
+    if (bytes.empty()) {
+      for (const auto& prepare : fuzzer.preparations) prepare();
+    }
     fuzzer.run(bytes);
   } catch (const Skip&) {
     return 0;

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "wilt/base/random.h"
 #include "wilt/targets/target.h"
@@ -25,6 +26,10 @@ struct Fuzzer {
 
   // What the bytes stand for, if they do not speak for themselves.
   std::function<std::string(std::string_view bytes)> describe;
+
+  // They run as part of the empty input, which libFuzzer starts with, so that a failure in one has
+  // an input that replays it.
+  std::vector<std::function<void()>> preparations;
 };
 
 Fuzzer sequence_fuzzer(const std::shared_ptr<Target>& target);

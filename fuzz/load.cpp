@@ -14,22 +14,16 @@ namespace {
 constexpr size_t kMostSamples = 8;
 constexpr size_t kMostGrowth = 64;  // in bytes, of one mutation
 
-// Valid saved filters, the smallest that the target makes.
-std::vector<std::string> save_samples(Target& target) {
-  std::vector<std::string> samples;
-  for (const uint64_t capacity : {1, 20, 200, 1000, 10'000}) {
-    for (const double rate : {0.3, 0.01, 0.001}) {
-      if (samples.size() == kMostSamples) return samples;
-      const std::unique_ptr<Instance> filter = target.create({capacity, rate}, Seed::known({}));
-      if (!filter) continue;
-      filter->insert(keys_of({.count = capacity}, target.traits().key_size));
-      if (!filter->seal()) continue;
-      const std::string& bytes = samples.emplace_back(filter->saved());
-      require(target.load(bytes, Seed::known({})) != nullptr, Symptom::refusal,
-              "refused to load the {} bytes that it saved", grouped(bytes.size()));
-    }
-  }
-  return samples;
+// Adds a valid saved filter, if the target makes one at this setting.
+void save_sample(Target& target, Setting setting, std::vector<std::string>& samples) {
+  const std::unique_ptr<Instance> filter = target.create(setting, Seed::known({}));
+  if (!filter) return;
+  filter->insert(keys_of({.count = setting.capacity}, target.traits().key_size));
+  if (!filter->seal()) return;
+  const std::string bytes = filter->saved();
+  samples.push_back(bytes);
+  require(target.load(bytes, Seed::known({})) != nullptr, Symptom::refusal,
+          "refused to load the {} bytes that it saved", grouped(bytes.size()));
 }
 
 // Sets what may be a size or a count to an extreme. This needs no guidance by coverage. The field
@@ -55,8 +49,6 @@ Fuzzer load_fuzzer(const std::shared_ptr<Target>& target) {
 
   const auto run = [=](std::string_view bytes) {
     Target& view = bounded->for_one_input();
-    // libFuzzer starts with the empty input. A crash in saving thus has an input that replays it.
-    if (bytes.empty() && target->traits().has(Operation::save)) *samples = save_samples(view);
     if (const auto filter = view.load(bytes, Seed::known({}))) use_damaged(view, *filter);
   };
   const auto mutate = [samples](std::string& bytes, Random& random, const Mutation& usual) {
@@ -67,7 +59,18 @@ Fuzzer load_fuzzer(const std::shared_ptr<Target>& target) {
     if (random.one_in(3)) return damage_field(bytes, random);
     usual(bytes, bytes.size() + kMostGrowth);
   };
-  return {run, mutate, [](std::string_view bytes) { return "load " + show_key(bytes); }};
+  Fuzzer fuzzer{run, mutate, [](std::string_view bytes) { return "load " + show_key(bytes); }};
+  if (!target->traits().has(Operation::save)) return fuzzer;
+  // The smallest filters that the target makes.
+  for (const uint64_t capacity : {1, 20, 200, 1000, 10'000}) {
+    for (const double rate : {0.3, 0.01, 0.001}) {
+      fuzzer.preparations.emplace_back([=] {
+        if (samples->size() >= kMostSamples) return;
+        save_sample(bounded->for_one_input(), {capacity, rate}, *samples);
+      });
+    }
+  }
+  return fuzzer;
 }
 
 }  // namespace wilt

@@ -7,6 +7,7 @@
 
 #include "wilt/base/text.h"
 #include "wilt/fuzz/detail/entry_points.h"
+#include "wilt/fuzz/known_crashes.h"
 #include "wilt/fuzz/markers.h"
 #include "wilt/fuzz/own/list.h"
 
@@ -26,7 +27,7 @@ void choose(const std::filesystem::path& program) try {
   std::string names;
   for (const auto& [name, fuzzer] : target.empty() ? own_fuzzers() : fuzzers_of(target)) {
     if (name == variable(kFuzzerVariable) || program.filename() == name + "_fuzzer")
-      chosen = fuzzer;
+      chosen = past_known_crashes(fuzzer, variable(kKnownStacksVariable));
     names += name + ' ';
   }
   if (chosen.run) return;

@@ -9,6 +9,7 @@ namespace wilt {
 inline constexpr const char* kFuzzerVariable = "WILT_FUZZER";  // unset: list those that apply
 inline constexpr const char* kTargetVariable = "WILT_TARGET";  // unset or empty: wilt's own code
 inline constexpr const char* kDescribeVariable = "WILT_DESCRIBE";
+inline constexpr const char* kKnownStacksVariable = "WILT_KNOWN_STACKS";  // see known_crashes.h
 
 inline constexpr std::string_view kListStart = "wilt: fuzzers: ";
 inline constexpr std::string_view kErrorStart = "wilt: error: ";
@@ -16,6 +17,7 @@ inline constexpr std::string_view kStoredMark = "wilt: stored\n";  // once the t
 // The number of the Symptom, and then whatever tells one crash from another.
 inline constexpr std::string_view kSymptomStart = "\nwilt: symptom: ";
 inline constexpr std::string_view kFindingStart = "\nwilt: finding: ";  // a sentence, for people
+inline constexpr std::string_view kStackStart = "\nwilt: stack: ";
 inline constexpr std::string_view kCaseStart = "\nwilt: case:\n", kCaseEnd = "\n\n";
 
 }  // namespace wilt

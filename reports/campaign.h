@@ -21,5 +21,7 @@ std::string to_json(const Campaign& campaign, const CampaignResult& result);
 // Of one input that was run again: the result in a line, and the fuzzer's log if it failed.
 std::string to_text(const Replay& replay);
 std::string full_report(const Replay& replay);
+std::string to_json(const Campaign& campaign, const std::filesystem::path& input,
+                    const Replay& replay);
 
 }  // namespace wilt

@@ -54,6 +54,14 @@ Json fields_of(const Measurement& measured) {
           {"lookups", measured.lookups}};
 }
 
+Json fields_of(const FuzzFinding& finding, const Campaign& campaign) {
+  return {{"summary", finding.failure.summary},
+          {"case", finding.failure.example},
+          {"input", finding.input.string()},
+          {"replay", replay_command(campaign, finding)},
+          {"seconds", finding.seconds}};
+}
+
 }  // namespace
 
 std::string to_json(const FilterSize& size) { return dump(fields_of(size)); }
@@ -126,13 +134,16 @@ std::string to_json(const Campaign& campaign, const CampaignResult& result) {
                                {"corpus", fuzzer.counts.corpus}});
   }
   for (const FuzzFinding& finding : result.findings) {
-    json["findings"].push_back({{"summary", finding.failure.summary},
-                                {"case", finding.failure.example},
-                                {"input", finding.input.string()},
-                                {"replay", replay_command(campaign, finding)},
-                                {"seconds", finding.seconds}});
+    json["findings"].push_back(fields_of(finding, campaign));
   }
   return dump(json);
+}
+
+std::string to_json(const Campaign& campaign, const std::filesystem::path& input,
+                    const Replay& replay) {
+  Json findings = Json::array();
+  if (replay.failure) findings.push_back(fields_of({*replay.failure, input}, campaign));
+  return dump({{"target", campaign.target}, {"findings", findings}});
 }
 
 std::string targets_json() {

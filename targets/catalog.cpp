@@ -19,6 +19,12 @@ bool has(const std::vector<std::string>& names, const std::string& name) {
 
 }  // namespace
 
+bool is_plugin_path(std::string_view name) {
+  const size_t version = name.find_last_not_of("0123456789.") + 1;
+  return name.substr(0, version).ends_with(".so") &&
+         (version == name.size() || name[version] == '.');
+}
+
 TargetName parse_target_name(const std::string& name) {
   using Kind = TargetName::Kind;
   const size_t colon = name.find(':');
@@ -29,7 +35,7 @@ TargetName parse_target_name(const std::string& name) {
     if (tail.empty()) throw Error("pipe: needs a command, as in 'pipe:python3 server.py'");
     return {Kind::pipe, tail};
   }
-  if (name.ends_with(".so")) return {Kind::plugin, name};
+  if (is_plugin_path(name)) return {Kind::plugin, name};
   if (head == "zoo" && find_specimen(tail) != nullptr) return {Kind::zoo, tail};
   for (const Library& library : libraries()) {
     if (library.name == name) return {Kind::library, name};

@@ -16,6 +16,9 @@ struct TargetName {
   std::string hash;  // of a core design
 };
 
+// Whether it ends in .so, or in .so and a version, as in libf.so.1.2.
+bool is_plugin_path(std::string_view name);
+
 // Runs nothing and loads nothing. Throws Error for an unknown name.
 TargetName parse_target_name(const std::string& name);
 

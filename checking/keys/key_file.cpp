@@ -2,95 +2,144 @@
 
 #include <algorithm>
 
-#include <strings.h>
-
 #include "wilt/base/error.h"
 #include "wilt/base/files.h"
 #include "wilt/base/text.h"
 #include "wilt/checking/keys/key_set.h"
+#include "wilt/checking/keys/misreading.h"
 #include "wilt/targets/target.h"
 
 namespace wilt {
 namespace {
 
-constexpr std::string_view kHexHeader = "#hex";
+constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+constexpr size_t kUsualIntegerBytes = 8;
+constexpr size_t kLinesToJudgeBy = 100;  // whether a file would be misread
+constexpr size_t kKeysInBatch = 1024;
 
-std::string_view trimmed(std::string_view line) {
-  line.remove_prefix(std::min(line.size(), line.find_first_not_of(" \t")));
-  return line.substr(0, line.find_last_not_of(" \t") + 1);
+// The lines that are not blank. They end in LF, CRLF or CR.
+class LineReader {
+ public:
+  explicit LineReader(std::string_view text) : rest_(text) {}
+
+  std::optional<std::string_view> next() {
+    while (!rest_.empty()) {
+      const auto end =
+          std::find_if(rest_.begin(), rest_.end(), [](char c) { return c == '\n' || c == '\r'; });
+      const std::string_view line(rest_.begin(), end);
+      rest_.remove_prefix(line.size());
+      rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<size_t>(1, rest_.size()));
+      ++number_;
+      if (!trimmed(line).empty()) return line;
+    }
+    return std::nullopt;
+  }
+
+  size_t number() const { return number_; }  // of the last line given
+
+ private:
+  std::string_view rest_;
+  size_t number_ = 0;
+};
+
+// The format that the first line names, which is then taken from `lines`; or else text.
+KeyFormat take_format(LineReader& lines, const std::string& name, size_t key_size) {
+  LineReader ahead = lines;
+  std::vector<std::string_view> first;
+  while (const auto line = ahead.next()) {
+    first.push_back(*line);
+    if (first.size() == kLinesToJudgeBy) break;
+  }
+  if (const auto named = first.empty() ? std::nullopt : format_in_header(first[0])) {
+    lines.next();
+    return *named;
+  }
+  if (const auto cause = likely_misreading(first, key_size)) {
+    throw Error(fmt::format("{} {}. If each line really is a key, make #text the first line", name,
+                            *cause));
+  }
+  return {};
 }
 
-bool is_hex_header(std::string_view line) {
-  return line.size() == kHexHeader.size() &&
-         strncasecmp(line.data(), kHexHeader.data(), line.size()) == 0;
-}
-
-// Lines end in LF, CRLF or CR.
-std::string_view take_line(std::string_view& text) {
-  const auto end =
-      std::find_if(text.begin(), text.end(), [](char c) { return c == '\n' || c == '\r'; });
-  const std::string_view line(text.begin(), end);
-  text.remove_prefix(line.size());
-  text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<size_t>(1, text.size()));
-  return line;
+// Throws Error, without the file's name, for a line that is not in the format.
+std::string key_of(std::string_view line, KeyFormat format, size_t key_size) {
+  if (line.size() > kLongestFileKey * (format.kind == KeyFormat::hex ? 2 : 1)) {
+    throw Error("a key may be at most 1 MiB long");
+  }
+  if (line.find('\0') != Key::npos) {
+    throw Error(
+        "a zero byte, as in UTF-16 or a binary file: save it as UTF-8, or write the keys in #hex");
+  }
+  if (format.kind == KeyFormat::text) return std::string(line);
+  line = trimmed(line);
+  if (format.kind == KeyFormat::hex) {
+    if (auto key = from_hex(line)) return std::move(*key);
+    throw Error(fmt::format("{} is not hex: write pairs of digits 0-9, a-f", show_key(line)));
+  }
+  size_t bytes = format.integer_bytes;
+  if (bytes == 0) bytes = key_size != 0 ? key_size : kUsualIntegerBytes;
+  if (auto key = integer_key(line, bytes, format.big_endian)) return std::move(*key);
+  throw Error(fmt::format("{} is not an integer of {}: write one such as 42, -7 or 0x2a",
+                          show_key(line), counted(bytes, "byte")));
 }
 
 }  // namespace
 
-KeyList parse_keys(std::string_view text, const std::string& name) {
-  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
-    throw Error(fmt::format("{} is UTF-16: save it as UTF-8", name));
-  }
-  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+KeyList parse_keys(std::string_view text, const std::string& name, size_t key_size,
+                   std::optional<KeyFormat> format) {
+  if (const auto cause = foreign_format(text)) throw Error(name + ' ' + *cause);
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  LineReader lines(text);
+  if (!format) format = take_format(lines, name, key_size);
 
   KeySet keys;
-  bool hex = false;
-  for (size_t number = 1; !text.empty(); ++number) {
-    const auto bad = [&](std::string_view fault) {
-      return Error(fmt::format("{}, line {}: {}", name, number, fault));
-    };
-    const std::string_view line = take_line(text), content = trimmed(line);
-    if (content.empty()) continue;
-    if (is_hex_header(content) && (hex || keys.size() == 0)) {
-      hex = true;
-      continue;
+  KeyList batch;
+  const auto add_batch = [&] {
+    keys.insert_all(batch);
+    batch.clear();
+    if (keys.size() > kMostFileKeys) {
+      throw Error(
+          fmt::format("{} holds over {} keys: give a part of it", name, grouped(kMostFileKeys)));
     }
-    if (line.size() > kLongestFileKey * (hex ? 2 : 1)) throw bad("a key may be at most 1 MiB long");
-    if (line.find('\0') != Key::npos) {
-      throw bad("a zero byte, as in UTF-16: save the file as UTF-8, or write binary keys in #hex");
+  };
+  while (const auto line = lines.next()) {
+    // Files that were joined have a header each.
+    if (format->kind != KeyFormat::text && format_in_header(*line) == format) continue;
+    try {
+      const std::string key = key_of(*line, *format, key_size);
+      if (key_size != 0 && key.size() != key_size) {
+        throw Error(
+            fmt::format("{} gives a key of {}, but the target takes only keys of {}: give such "
+                        "keys as #int or in #hex",
+                        show_key(*line), counted(key.size(), "byte"), counted(key_size, "byte")));
+      }
+      batch.push_back(key);
+    } catch (const Error& fault) {
+      throw Error(fmt::format("{}, line {}: {}", name, lines.number(), fault.what()));
     }
-    if (!hex) {
-      keys.insert(line);
-    } else if (const auto key = from_hex(content)) {
-      keys.insert(*key);
-    } else {
-      throw bad(fmt::format("{} is not hex: write pairs of digits 0-9, a-f", show_key(content)));
-    }
-    if (keys.size() > kMostFileKeys) throw bad("a file may hold at most 50 million keys");
+    if (batch.size() == kKeysInBatch) add_batch();
   }
+  add_batch();
   if (keys.size() == 0) throw Error(fmt::format("{} holds no keys: write one a line", name));
   return std::move(keys).list();
 }
 
-KeyList read_key_file(const std::string& path, size_t key_size) {
-  const std::string name = path == "-" ? "standard input" : path;
-  KeyList keys = parse_keys(read_file(path, kMostFileBytes), name);
-  require_key_size(keys, key_size, name);
-  return keys;
+KeySource parse_key_source(const std::string& typed) {
+  const size_t colon = typed.find(':');
+  std::error_code ignored;
+  if (colon == std::string::npos || std::filesystem::exists(typed, ignored)) return {typed};
+  const std::optional<KeyFormat> format = format_named(typed.substr(0, colon));
+  return {format ? typed.substr(colon + 1) : typed, format};
 }
 
-void require_key_size(Keys keys, size_t key_size, const std::string& name) {
-  for (size_t i = 0; key_size != 0 && i < keys.size(); ++i) {
-    if (keys[i].size() != key_size) {
-      throw Error(fmt::format(
-          "{} holds {}, but the target takes only keys of {} bytes: give such keys in #hex", name,
-          show_key(keys[i]), key_size));
-    }
-  }
+KeyList read_key_file(const std::string& typed, size_t key_size) {
+  const auto [path, format] = parse_key_source(typed);
+  return parse_keys(read_file(path, kMostFileBytes), path == "-" ? "standard input" : path,
+                    key_size, format);
 }
 
 std::string format_keys(Keys keys) {
-  std::string text = std::string(kHexHeader) + '\n';
+  std::string text = "#hex\n";
   for (size_t i = 0; i < keys.size(); ++i) text.append(to_hex(keys[i])).push_back('\n');
   return text;
 }

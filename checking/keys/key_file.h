@@ -1,8 +1,10 @@
-// Key files: one key a line, as typed; or in hex, if the first line is #hex.
+// Key files: one key a line, as text, in hex or as an integer. docs/input.md has the rules.
 #pragma once
 
+#include <optional>
 #include <string>
 
+#include "wilt/checking/keys/key_format.h"
 #include "wilt/core/keys.h"
 
 namespace wilt {
@@ -12,12 +14,18 @@ inline constexpr size_t kMostFileBytes = size_t{4} << 30;
 inline constexpr size_t kLongestFileKey = size_t{1} << 20;
 
 // The distinct keys, in the order of their first lines. Throws Error, naming `name` and the line.
-KeyList parse_keys(std::string_view text, const std::string& name);
+// With a `key_size`, every key must have it. Without a `format`, the first line may name one.
+KeyList parse_keys(std::string_view text, const std::string& name, size_t key_size = 0,
+                   std::optional<KeyFormat> format = std::nullopt);
 
-// "-" is standard input. With a `key_size`, a key of another size is an Error.
-KeyList read_key_file(const std::string& path, size_t key_size = 0);
+// What the user typed: PATH, or FORMAT:PATH as in "int:ids.txt". The path "-" is standard input.
+struct KeySource {
+  std::string path;
+  std::optional<KeyFormat> format;
+};
+KeySource parse_key_source(const std::string& typed);
 
-void require_key_size(Keys keys, size_t key_size, const std::string& name);
+KeyList read_key_file(const std::string& typed, size_t key_size = 0);
 
 // The hex form, which holds any key but the empty one.
 std::string format_keys(Keys keys);

@@ -17,8 +17,21 @@ size_t KeySet::find(Key key, uint32_t hash) const {
   return at;
 }
 
-size_t KeySet::add(Key key) {
-  const uint32_t key_hash = hash(key);
+// The slots of a group of keys are fetched from memory together.
+void KeySet::insert_all(Keys keys) {
+  constexpr size_t kGroup = 32;
+  uint32_t hashes[kGroup];
+  for (size_t first = 0; first < keys.size(); first += kGroup) {
+    const Keys group = keys.slice(first, kGroup);
+    for (size_t i = 0; i < group.size(); ++i) {
+      hashes[i] = hash(group[i]);
+      __builtin_prefetch(&slots_[hashes[i] & (slots_.size() - 1)]);
+    }
+    for (size_t i = 0; i < group.size(); ++i) add(group[i], hashes[i]);
+  }
+}
+
+size_t KeySet::add(Key key, uint32_t key_hash) {
   Slot& slot = slots_[find(key, key_hash)];
   if (slot.number != 0) return slot.number - 1;
   keys_.push_back(key);

@@ -11,17 +11,17 @@ namespace wilt {
 class KeySet {
  public:
   KeySet() = default;
-  explicit KeySet(Keys keys) {
-    for (size_t i = 0; i < keys.size(); ++i) insert(keys[i]);
-  }
+  explicit KeySet(Keys keys) { insert_all(keys); }
 
   // Returns whether the key is new.
   bool insert(Key key) {
     const size_t before = size();
     return add(key) == before;
   }
+  // Faster than one at a time, once the set has outgrown the cache.
+  void insert_all(Keys keys);
   // Returns the key's index in the list, new or not.
-  size_t add(Key key);
+  size_t add(Key key) { return add(key, hash(key)); }
   bool contains(Key key) const { return slots_[find(key, hash(key))].number != 0; }
 
   size_t size() const { return keys_.size(); }
@@ -36,6 +36,7 @@ class KeySet {
 
   static uint32_t hash(Key key);
   size_t find(Key key, uint32_t hash) const;
+  size_t add(Key key, uint32_t key_hash);
   void grow();
 
   KeyList keys_;

@@ -12,6 +12,7 @@
 #include "wilt/base/error.h"
 #include "wilt/base/files.h"
 #include "wilt/base/random.h"
+#include "wilt/fuzz/campaign/folder.h"
 #include "wilt/fuzz/markers.h"
 
 namespace wilt {
@@ -28,24 +29,8 @@ constexpr double kShortestTurnSeconds = 3, kLongestTurnSeconds = 300;
 constexpr double kOvertimeSeconds = 2 * kHangSeconds;
 constexpr Seconds kTimeBetweenSteps{0.05};
 
-constexpr size_t kLongestFolderName = 100;
-
-// Each target has a folder, so that one --dir serves them all.
-fs::path folder_of(const Campaign& campaign) {
-  std::string name = campaign.target.empty() ? "own" : campaign.target;
-  if (name.ends_with(".so")) name = fs::path(name).filename();
-  std::replace_if(
-      name.begin(), name.end(), [](uint8_t c) { return std::isalnum(c) == 0 && c != '.'; }, '-');
-  return campaign.dir / name.substr(name.size() - std::min(name.size(), kLongestFolderName));
-}
-
-void make_folder(const fs::path& folder) {
-  if (std::error_code error; fs::create_directories(folder, error), error) {
-    throw Error(
-        fmt::format("cannot make {} ({}): choose another --dir", folder.string(), error.message()));
-  }
-  check_writable(folder / "probe");
-}
+// A crash within this many inputs costs more time, in starting again, than a fork for each would.
+constexpr uint64_t kFewExecutions = 500;
 
 void add_seeds(Launch& launch) {
   const fs::path corpus = parts_folder() / "corpus" / launch.fuzzer;
@@ -64,12 +49,12 @@ void add_run(FuzzerCounts& sum, const Job& job, double seconds) {
 
 class Scheduler {
  public:
-  explicit Scheduler(const Campaign& campaign)
+  Scheduler(const Campaign& campaign, const std::vector<std::string>& names, const fs::path& folder)
       : campaign_(campaign),
-        folder_(folder_of(campaign)),
-        findings_(campaign.target, folder_),
-        random_(campaign.run_seed) {
-    const std::vector<std::string> names = fuzzer_names(campaign.target);
+        folder_(folder),
+        findings_(campaign.target, folder),
+        random_(campaign.run_seed),
+        known_stacks_(names.size()) {
     for (const std::string& name : names) {
       make_folder(folder_ / "corpus" / name);
       ended_.push_back({name});
@@ -101,10 +86,13 @@ class Scheduler {
 
  private:
   struct Turn {
-    Turn(size_t index, double now, const Launch& launch, Seconds limit)
-        : fuzzer(index), start(now), job(launch, limit) {}
+    Turn(size_t index, double now, double length, const Launch& launch)
+        : fuzzer(index),
+          start(now),
+          seconds(length),
+          job(launch, Seconds(length + kOvertimeSeconds)) {}
     size_t fuzzer;
-    double start;
+    double start, seconds;
     Job job;
   };
 
@@ -125,9 +113,18 @@ class Scheduler {
     return std::max(1.0, std::min(wanted, (campaign_.seconds - elapsed()) / rounds));
   }
 
+  // The one that has had least time. So a fuzzer that crashed early goes on, and loses no share.
+  size_t next_fuzzer() const {
+    std::vector<double> given;
+    for (const FuzzerCounts& fuzzer : ended_) given.push_back(fuzzer.seconds);
+    for (const Turn& turn : turns_) given[turn.fuzzer] += turn.seconds;
+    return std::min_element(given.begin(), given.end()) - given.begin();
+  }
+
   void start() {
     const int seconds = next_turn_seconds();
-    const size_t index = started_++ % ended_.size();
+    const size_t index = next_fuzzer();
+    ++started_;
     const std::string& name = ended_[index].name;
     // libFuzzer stops in the second after its limit, and takes a limit of 0 for none.
     Launch launch{campaign_.target,
@@ -138,8 +135,18 @@ class Scheduler {
                    fmt::format("-artifact_prefix={}/crashes/{}-", kJobFolder.string(), name),
                    "-print_final_stats=1", "-print_funcs=0", "-report_slow_units=1000",
                    "-entropic_scale_per_exec_time=1", kJobFolder / "corpus" / name}};
+    launch.known_stacks = known_stacks_[index];
     if (campaign_.target.empty()) add_seeds(launch);
-    turns_.emplace_back(index, elapsed(), launch, Seconds(seconds + kOvertimeSeconds));
+    turns_.emplace_back(index, elapsed(), seconds, launch);
+  }
+
+  // A violation ends in abort, whose stack says nothing of which one it was.
+  void note_stack(const Turn& turn) {
+    const std::string& log = turn.job.log();
+    const std::string_view stack = text_after(log, kStackStart);
+    if (stack.empty() || !text_after(log, kSymptomStart).empty()) return;
+    std::string& known = known_stacks_[turn.fuzzer];
+    if (counts_in(log).executions < kFewExecutions) known.append(stack).push_back(' ');
   }
 
   void finish(const Turn& turn) {
@@ -151,6 +158,7 @@ class Scheduler {
       // Two jobs can save the same input.
       const fs::path input = folder_ / "crashes" / saved.filename();
       if (fs::exists(input)) findings_.add(input, log, elapsed());
+      note_stack(turn);
     } else if (text_after(log, "\nDone ").empty() && !turn.job.overran()) {
       write_file(folder_ / "stopped.txt", log);
       throw Error(
@@ -163,6 +171,7 @@ class Scheduler {
   fs::path folder_;
   Findings findings_;
   Random random_;
+  std::vector<std::string> known_stacks_;  // of each fuzzer: see known_crashes.h
   Instrumentation instrumentation_;
   Clock::time_point start_;
   size_t started_ = 0;
@@ -184,7 +193,9 @@ Counts CampaignResult::total() const {
 
 CampaignResult run_campaign(const Campaign& campaign,
                             const std::function<void(const CampaignResult&)>& progress) {
-  Scheduler scheduler(campaign);
+  const std::vector<std::string> names = fuzzer_names(campaign.target);
+  const TargetFolder folder = take_folder(campaign.dir, campaign.target);
+  Scheduler scheduler(campaign, names, folder.path);
   while (scheduler.step()) {
     progress(scheduler.result());
     std::this_thread::sleep_for(kTimeBetweenSteps);

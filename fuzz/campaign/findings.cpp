@@ -29,36 +29,45 @@ Replay replay(const std::string& target, const fs::path& input) {
                       .arguments = {"-runs=20", fs::absolute(input)},
                       .describes = true};
   const std::string log = Job(launch, kLongestShortJob).wait();
-  return {log, failure_in(log)};
+  const std::optional<FuzzFailure> failure = failure_in(log);
+  return {log, failure, !failure && !text_after(log, "Executed ").empty()};
+}
+
+std::vector<fs::path> failing_inputs(const fs::path& folder) {
+  std::vector<fs::path> inputs;
+  for (const char* place : {"findings", "crashes"}) {
+    std::error_code if_absent;
+    for (const fs::path& file :
+         std::set<fs::path>(fs::directory_iterator(folder / place, if_absent), {})) {
+      if (!file.has_extension()) inputs.push_back(file);
+    }
+  }
+  return inputs;
 }
 
 void Findings::resume(const std::vector<std::string>& fuzzers) {
-  for (const char* place : {"findings", "crashes"}) {
-    for (const fs::path& input : std::set<fs::path>(fs::directory_iterator(folder_ / place), {})) {
-      const bool is_input = !input.has_extension() &&
-                            std::count(fuzzers.begin(), fuzzers.end(), fuzzer_of(input)) > 0;
-      if (is_input) add(input, "", 0);
-    }
+  for (const fs::path& input : failing_inputs(folder_)) {
+    if (std::count(fuzzers.begin(), fuzzers.end(), fuzzer_of(input)) > 0) add(input, "", 0);
   }
 }
 
 void Findings::add(const fs::path& input, const std::string& log, double seconds) {
+  const bool is_new = input.parent_path().filename() == "crashes";
   std::optional<FuzzFailure> first = failure_in(log);
   if (first && is_known(*first, input)) {
     fs::remove(input);
     return;
   }
-  const auto [second_log, second] = replay(target_, input);
+  const auto [second_log, second, passed] = replay(target_, input);
   if (second && is_known(*second, input)) {
-    fs::remove(input);
-    fs::remove(log_of(input));
+    if (is_new) fs::remove(input);  // an earlier campaign's finding stays
   } else if (second) {
     keep(input, second_log, {*second, {}, seconds});
-    if (input.parent_path().filename() == "crashes" && !second->is_limit) minimise(list_.back());
+    if (is_new && !second->is_limit) minimise(list_.back());
   } else if (first && !first->is_limit) {
     if (!is_interrupted()) first->summary += " (seen once: it may depend on earlier inputs)";
     keep(input, log, {*first, {}, seconds});
-  } else if (!is_interrupted()) {
+  } else if (passed) {
     fs::rename(input, folder_ / "corpus" / fuzzer_of(input) / input.filename());
     fs::remove(log_of(input));
   }
@@ -93,7 +102,7 @@ void Findings::minimise(FuzzFinding& finding) const {
   const fs::path smaller = folder_ / name;
   if (!fs::exists(smaller)) return;
   // The smaller input may show another bug.
-  const auto [log, failure] = replay(target_, smaller);
+  const auto [log, failure, passed] = replay(target_, smaller);
   if (failure && failure->is_like(finding.failure)) {
     fs::rename(smaller, finding.input);
     write_file(log_of(finding.input), log);

@@ -20,10 +20,14 @@ std::string fuzzer_of(const std::filesystem::path& input);
 struct Replay {
   std::string log;
   std::optional<FuzzFailure> failure;
+  bool passed = false;  // without a failure, it may still have been killed
 };
 
 // Runs one input in a fresh process.
 Replay replay(const std::string& target, const std::filesystem::path& input);
+
+// Those in a target's findings/ and crashes/.
+std::vector<std::filesystem::path> failing_inputs(const std::filesystem::path& folder);
 
 // The folder has corpus/FUZZER/, crashes/ for inputs not yet examined, and findings/. Each step
 // is one rename, so that a kill loses no input.

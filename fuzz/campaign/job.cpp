@@ -25,6 +25,7 @@ std::vector<std::string> variables_of(const Launch& launch) {
           "symbolize={:d}",
           kMostAllocatedMiB, launch.symbolizes),
       "UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1",
+      fmt::format("{}={}", kKnownStacksVariable, launch.known_stacks),
       fmt::format("{}={}", kFuzzerVariable, launch.fuzzer),
       fmt::format("{}={}", kTargetVariable, launch.target)};
   if (launch.describes) variables.push_back(fmt::format("{}=1", kDescribeVariable));

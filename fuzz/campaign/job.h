@@ -29,6 +29,7 @@ struct Launch {
   std::vector<std::string> arguments;
   bool describes = false;  // prints each input's meaning before it runs
   bool symbolizes = true;
+  std::string known_stacks;  // of crashes to go on past
 };
 
 std::filesystem::path fuzzer_program();

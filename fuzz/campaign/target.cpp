@@ -6,6 +6,7 @@
 #include "wilt/base/files.h"
 #include "wilt/base/text.h"
 #include "wilt/fuzz/campaign/campaign.h"
+#include "wilt/fuzz/campaign/folder.h"
 #include "wilt/fuzz/markers.h"
 #include "wilt/targets/catalog.h"
 
@@ -59,16 +60,22 @@ Replay replay_file(const std::string& target, const std::filesystem::path& input
   if (!std::filesystem::is_regular_file(input)) {
     throw Error(fmt::format("there is no file {}: check the path", input.string()));
   }
-  if (std::count(names.begin(), names.end(), fuzzer_of(input)) == 0) {
+  const std::string fuzzer = fuzzer_of(input);
+  const std::string needs_target = fmt::format(
+      "{} may be an input for any target: name it, as in `wilt fuzz ./my_filter.so --replay FILE`",
+      input.string());
+  if (target.empty() && fuzzer == "load") throw Error(needs_target);
+  if (std::count(names.begin(), names.end(), fuzzer) == 0) {
     throw Error(
         fmt::format("{} is not an input for this target: give a file whose name starts with its "
                     "fuzzer's, as in {}-1",
                     input.string(), names.front()));
   }
   Replay result = replay(target, input);
-  if (!result.failure && text_after(result.log, "Executed ").empty()) {
-    throw Error("the replay did not finish: run it again");
-  }
+  if (result.failure) return result;
+  if (!result.passed) throw Error("the replay did not finish: run it again");
+  // Any bytes are a sequence, so wilt's own filter would pass what another target fails.
+  if (target.empty() && fuzzer == "sequence" && !is_own_input(input)) throw Error(needs_target);
   return result;
 }
 

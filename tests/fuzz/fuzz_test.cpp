@@ -1,6 +1,9 @@
 // The decoder, in any build; and campaigns, where there is a fuzzer to run them.
+#include <set>
+
 #include <gtest/gtest.h>
 
+#include "wilt/fuzz/campaign/folder.h"
 #include "wilt/fuzz/campaign/job.h"
 #include "wilt/fuzz/campaign/log.h"
 #include "wilt/fuzz/decode.h"
@@ -81,6 +84,9 @@ TEST_F(WithoutFuzzers, SaysHowToGetThem) {
   EXPECT_TRUE(has(result.err, "apt install clang")) << result.err;
 }
 
+// A capacity of 1 at a rate of 0.01, and an insert of the empty key.
+const std::string kEmptyKeyInput("\1\0\0\x09", 4);
+
 class Fuzzing : public ShellTest {
  protected:
   void SetUp() override {
@@ -88,17 +94,20 @@ class Fuzzing : public ShellTest {
   }
 
   // A fixed number of runs, so that a busy machine changes nothing.
-  Result search(const std::string& target, const std::string& fuzzer, int runs) {
+  Result search(const std::string& target, const std::string& fuzzer, int runs,
+                const std::string& known_stacks = "") {
     return run(
         shell_command({"env", "ASAN_OPTIONS=detect_leaks=0:symbolize=0:max_allocation_size_mb=512",
-                       "WILT_TARGET=" + target, "WILT_FUZZER=" + fuzzer, fuzzer_program(),
-                       "-seed=1", "-reload=0", "-runs=" + std::to_string(runs)}));
+                       "UBSAN_OPTIONS=halt_on_error=1", "WILT_TARGET=" + target,
+                       "WILT_FUZZER=" + fuzzer, "WILT_KNOWN_STACKS=" + known_stacks,
+                       fuzzer_program(), "-seed=1", "-reload=0", "-runs=" + std::to_string(runs)}));
   }
 
-  void build_plugin(const std::string& flags) {
-    const Result built = run(shell_command({WILT_C_COMPILER, WILT_PLUGIN_SOURCE, "-shared", "-fPIC",
-                                            "-g", "-o", "my.so"}) +
-                             ' ' + flags);
+  void build_plugin(const std::string& flags, const std::string& name = "my.so") {
+    fs::create_directories(fs::path(path(name)).parent_path());
+    const Result built = run(
+        shell_command({WILT_C_COMPILER, WILT_PLUGIN_SOURCE, "-shared", "-fPIC", "-g", "-o", name}) +
+        ' ' + flags);
     ASSERT_EQ(built.status, 0) << built.err;
   }
 
@@ -162,14 +171,66 @@ TEST_F(Fuzzing, AGuidedFindingReplaysResumesAndRetiresOnceFixed) {
 }
 
 TEST_F(Fuzzing, ExaminesAndMinimisesWhatAKilledCampaignLeft) {
-  // A capacity of 1 at a rate of 0.01; insert the empty key; and much that does not matter.
   run("mkdir -p d/zoo-empty-skipped/crashes");
-  write("d/zoo-empty-skipped/crashes/sequence-1",
-        std::string("\1\0\0\x09", 4) + std::string(60, 0));
+  write("d/zoo-empty-skipped/crashes/sequence-1", kEmptyKeyInput + std::string(60, 0));
   const Result result = run("wilt fuzz zoo:empty-skipped --time 1 --jobs 1 --dir d");
   EXPECT_TRUE(has(result.out, "FAIL lost the key \"\"") && has(result.out, "\n1 finding "))
       << result.out;
   EXPECT_LT(read("d/zoo-empty-skipped/findings/sequence-1").size(), 64);
+}
+
+TEST_F(Fuzzing, TwoPluginsOfOneNameKeepTheirOwnFindings) {
+  build_plugin("-DLOSES_EMPTY_KEY", "a/f.so");
+  build_plugin("", "b/f.so");
+  // As 0.1.0 left it, with no word of whose it is.
+  run("mkdir -p d/f.so/findings d/f.so/corpus/sequence; echo >d/f.so/corpus/sequence/old");
+  write("d/f.so/findings/sequence-1", kEmptyKeyInput);
+  const auto folder_of = [&](const char* plugin) {
+    return take_folder(path("d"), path(plugin)).path.filename();
+  };
+  EXPECT_EQ(folder_of("b/f.so"), "f.so-2");
+  EXPECT_TRUE(fs::exists(path("d/f.so-2/corpus/sequence/old")));
+  EXPECT_EQ(folder_of("a/f.so"), "f.so");
+  EXPECT_EQ(folder_of("b/../b/f.so"), "f.so-2");
+
+  EXPECT_EQ(run("wilt fuzz b/f.so --time 1 --jobs 1 --dir d").status, 0);
+  EXPECT_EQ(read("d/f.so/findings/sequence-1"), kEmptyKeyInput);
+  EXPECT_EQ(run("wilt fuzz a/f.so --replay d/f.so/findings/sequence-1").status, 1);
+}
+
+TEST_F(Fuzzing, ASecondCampaignInOneFolderIsRefused) {
+  const TargetFolder first = take_folder(path("d"), "zoo:sound");
+  const Result second = run("wilt fuzz zoo:sound --dir d");
+  EXPECT_EQ(second.status, 2);
+  EXPECT_TRUE(has(second.err, "another campaign")) << second.err;
+}
+
+TEST_F(Fuzzing, AReplayWithoutItsTargetIsNoPass) {
+  run("mkdir -p d/my.so/findings d/own/findings");
+  for (const char* input : {"d/my.so/findings/sequence-1", "sequence-1", "load-1"}) {
+    write(input, kEmptyKeyInput);
+    const Result result = run(std::string("wilt fuzz --replay ") + input);
+    EXPECT_EQ(result.status, 2) << input;
+    EXPECT_TRUE(has(result.err, "any target: name it")) << result.err;
+  }
+  write("d/own/findings/sequence-1", kEmptyKeyInput);
+  const Result own = run("wilt fuzz --replay d/own/findings/sequence-1 --json -");
+  EXPECT_EQ(own.status, 0) << own.err;
+  EXPECT_TRUE(has(own.out, "\"findings\": []")) << own.out;
+}
+
+TEST_F(Fuzzing, GoesOnPastTheKnownCrashesOfALoader) {
+  constexpr int kRuns = 100, kMostRestarts = 20;
+  build_plugin("-fsanitize=address,undefined,fuzzer-no-link -DTRUSTS_SIZE");
+  std::set<std::string> stacks;
+  Result result = search("./my.so", "load", kRuns);
+  EXPECT_NE(result.status, 0);
+  for (int restart = 0; result.status != 0 && restart < kMostRestarts; ++restart) {
+    stacks.emplace(text_after(result.err, kStackStart));
+    result = search("./my.so", "load", kRuns, fmt::to_string(fmt::join(stacks, " ")));
+  }
+  EXPECT_GT(stacks.size(), 1U) << "the first crash hid the others";
+  EXPECT_EQ(result.status, 0) << result.err;
 }
 
 TEST_F(Fuzzing, BadRequestsGetOneLine) {

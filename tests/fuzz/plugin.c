@@ -30,9 +30,35 @@ int wilt_insert(void* filter, const uint8_t* key, size_t size) {
 #ifdef NEEDLE /* too unlikely for a search without coverage */
   if (size >= 4 && memcmp(key, "wilt", 4) == 0) ((Filter*)filter)[1].size = 0;
 #endif
+#ifdef LOSES_EMPTY_KEY
+  if (size == 0) return 0;
+#endif
   *cell(filter, key, size) = 1;
   return 0;
 }
+
+#ifdef TRUSTS_SIZE /* built once, with a loader that crashes on most bytes */
+int wilt_seal(void* filter) { return filter == NULL; }
+
+size_t wilt_save(void* saved, uint8_t* out, size_t room) {
+  const Filter* filter = saved;
+  if (room >= 8 + filter->size) {
+    memcpy(out, &filter->size, 8);
+    memcpy(out + 8, filter->cells, filter->size);
+  }
+  return 8 + filter->size;
+}
+
+void* wilt_load(const uint8_t* bytes, size_t size, const uint8_t seed[16]) {
+  (void)size;
+  (void)seed;
+  Filter* filter = malloc(sizeof *filter);
+  memcpy(&filter->size, bytes, 8);
+  filter->cells = malloc(filter->size);
+  memcpy(filter->cells, bytes + 8, filter->size);
+  return filter;
+}
+#endif
 
 int wilt_contains(void* filter, const uint8_t* key, size_t size) {
   return *cell(filter, key, size);
