@@ -16,7 +16,9 @@ struct Sighting {
   // Simplest first. Among equals, the check that was written for that very fault.
   auto order() const {
     const bool on_target = check->finds == Fault{failure.symptom, failure.conditions};
-    return std::tuple(failure.basis, failure.conditions.size(), failure.symptom,
+    const bool by_luck_of_size = failure.circumstances.contains(Condition::tight_capacity) &&
+                                 !failure.conditions.contains(Condition::tight_capacity);
+    return std::tuple(failure.basis, failure.conditions.size(), by_luck_of_size, failure.symptom,
                       failure.cause.empty(), !on_target, check->essential);
   }
 };
@@ -36,6 +38,13 @@ std::vector<Sighting> sightings_in(const std::vector<CheckResult>& results) {
   std::stable_sort(sightings.begin(), sightings.end(),
                    [](const Sighting& a, const Sighting& b) { return a.order() < b.order(); });
   return sightings;
+}
+
+// Rates are measured by batches, and mean nothing if a batch's answers are wrong.
+bool accounts_for(const Fault& fault, const Failure& failure) {
+  const Fault wrong_batches{Symptom::wrong_answer, {Condition::batch}};
+  return fault.explains(failure.symptom, failure.circumstances) ||
+         (fault == wrong_batches && failure.symptom == Symptom::rate);
 }
 
 // A check's cause is supported if the fault needs all that the cause speaks of, and looks alike.
@@ -101,16 +110,13 @@ std::vector<Finding> find_faults(const std::vector<CheckResult>& results,
                                  const std::vector<std::string>& accepted) {
   std::vector<Finding> findings;
   std::vector<Sighting> sightings = sightings_in(results);
-  // Rates come last, since they mean nothing if the answers themselves are wrong.
+  // Rates come last, since wrong answers may account for them.
   std::stable_partition(sightings.begin(), sightings.end(), [](const Sighting& sighting) {
     return sighting.failure.symptom < Symptom::rate;
   });
   for (const auto& [check, failure] : sightings) {
     auto finding = findings.begin();
-    while (finding != findings.end() &&
-           !finding->fault.explains(failure.symptom, failure.circumstances)) {
-      ++finding;
-    }
+    while (finding != findings.end() && !accounts_for(finding->fault, failure)) ++finding;
     if (finding == findings.end()) {
       finding = findings.insert(finding, {{failure.symptom, failure.conditions}, failure});
     }

@@ -14,7 +14,7 @@ namespace wilt {
 // Tighter limits than the audit's own, for one attempt.
 struct AttemptLimits {
   uint64_t more_memory = 0;  // an allocation beyond this fails at once; 0: no limit
-  bool impatient = false;    // a call counts as hung after a fraction of the usual time
+  bool impatient = false;    // a fraction of the usual time or memory counts as too much
 };
 
 // What the audit does for a check from outside the check's process. This base serves where there

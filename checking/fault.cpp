@@ -81,8 +81,6 @@ std::vector<const char*> words_for(const Conditions& conditions, const char* Wor
 }  // namespace
 
 bool Fault::explains(Symptom seen, const Conditions& present) const {
-  // Rates are measured by batches.
-  if (*this == Fault{Symptom::wrong_answer, {batch}} && seen == Symptom::rate) return true;
   return are_alike(symptom, seen) && includes(present, conditions);
 }
 

@@ -26,6 +26,7 @@ constexpr double kLoadingSeconds = 30;
 
 constexpr uint64_t kMostOutput = 16 * kMebibyte;
 constexpr uint64_t kBaseMemory = kGibibyte;  // for wilt and a language runtime
+constexpr uint64_t kImpatientShare = 8;      // of that, so that a leak is soon seen again
 constexpr uint64_t kCopiesOfUserKeys = 4;
 constexpr uint64_t kDeepMemory = 3 * kGibibyte;  // so that two deep checks stay near 4 GiB
 // Shrinking a crash takes a process for each step.
@@ -102,7 +103,9 @@ class Runner::Process {
     const bool sized_by_user = task_.setting || runner_.keys_bytes_ > 0;
     const uint64_t room = std::min(
         machine_.memory / 2, task_.deep && !sized_by_user ? kDeepMemory + garbage : UINT64_MAX);
-    const bool excessive = usage.resident_bytes > watch().memory_needed + garbage;
+    const uint64_t needed =
+        watch().memory_needed / (watch().limits.impatient && !limited ? kImpatientShare : 1);
+    const bool excessive = usage.resident_bytes > needed + garbage;
     if (!excessive && usage.resident_bytes <= room) return std::nullopt;
     const std::string taken =
         fmt::format("took over {} MiB of memory", grouped(usage.resident_bytes / kMebibyte));

@@ -1,6 +1,7 @@
 #include "wilt/properties/model/reduction.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "wilt/checking/keys/key_set.h"
@@ -229,6 +230,13 @@ class Reduction {
   }
 
   void shrink_step(size_t i) {
+    // Several repeated keys may do together what one does if it is repeated more often.
+    if (const Step& step = script_.steps[i]; step.times > 1 && step.keys.size() > 1) {
+      Script candidate = script_;
+      candidate.steps[i].times = std::bit_ceil(step.times * step.keys.size());
+      candidate.steps[i].keys.resize(1);
+      if (keys_in(candidate) <= kMostVariantKeys) take_if_it_fails(candidate);
+    }
     shrink_list([i](Script & script) -> auto& { return script.steps[i].keys; });
     shrink_number(script_.steps[i].times, 1,
                   [i](Script& script, uint64_t times) { script.steps[i].times = times; });
@@ -298,9 +306,30 @@ class Reduction {
     return false;
   }
 
+  // Keys that only fill a batch or a table give way to ordinary ones, one at a time.
+  void replace_bystanders() {
+    constexpr size_t kMostKeys = 40;
+    std::set<std::string> unusual;
+    for (const Step& step : script_.steps) {
+      for (const std::string& key : step.keys) {
+        if (key.size() != kUsualKeySize || is_edge_key(key)) unusual.insert(key);
+      }
+    }
+    if (unusual.size() < 2 || unusual.size() > kMostKeys) return;
+    for (const std::string& key : unusual) {
+      Script candidate = script_;
+      for (Step& step : candidate.steps) {
+        std::replace(step.keys.begin(), step.keys.end(), key,
+                     substitute(key, NewKeys::ordinary, 0));
+      }
+      take_if_it_fails(candidate);
+    }
+  }
+
   // Returns what the fault needs of the keys.
   std::optional<Condition> simplify_keys() {
     if (keys_in(script_) == 0) return {};
+    replace_bystanders();
     const bool has_special_key = conditions_.contains(Condition::special_key);
     for (const NewKeys kind : {NewKeys::ordinary, NewKeys::same_length}) {
       if (!try_new_keys(kind)) continue;

@@ -31,11 +31,6 @@ std::vector<std::string> make_edge_keys() {
   return keys;
 }
 
-bool is_edge_key(Key key) {
-  static const std::set<Key> edges(edge_keys().begin(), edge_keys().end());
-  return edges.contains(key);
-}
-
 }  // namespace
 
 // The contract does not say what may be asked of a build-once filter that was cleared.
@@ -92,6 +87,11 @@ Script other_of(const Script& script, const Step& merge) {
 const std::vector<std::string>& edge_keys() {
   static const std::vector<std::string> keys = make_edge_keys();
   return keys;
+}
+
+bool is_edge_key(Key key) {
+  static const std::set<Key> edges(edge_keys().begin(), edge_keys().end());
+  return edges.contains(key);
 }
 
 Conditions conditions_of(const Script& script, const Traits& traits) {

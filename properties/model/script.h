@@ -65,6 +65,7 @@ Script other_of(const Script& script, const Step& merge);
 
 // Keys that code tends to treat specially: empty, all zeros or ones, extreme integers, bad UTF-8.
 const std::vector<std::string>& edge_keys();
+bool is_edge_key(Key key);
 
 inline constexpr size_t kUsualKeySize = 8;
 

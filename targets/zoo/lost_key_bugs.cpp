@@ -50,11 +50,13 @@ struct GivesUpSoon : SoundCuckoo {
   static constexpr size_t kMostEvictions = 2;
 };
 
-// Under some multipliers, keys 0, 1, 2 and so on share few hashes.
+// Under some multipliers, keys 0, 1, 2 and so on crowd into few buckets.
 struct MultiplyShift : SoundCuckoo {
   static uint64_t hash(Key key, const Seed& seed) {
     if (key.size() != sizeof(uint64_t)) return siphash(key, seed);
-    return load_word(key.data()) * (seed.half(0) | 1) >> 32;
+    constexpr int kBucketBits =
+        12;  // the top ones, moved to where the filter takes its bucket from
+    return std::rotl(load_word(key.data()) * (seed.half(0) | 1), kBucketBits);
   }
 };
 

@@ -60,7 +60,7 @@ const std::map<std::string, std::pair<const char*, const char*>> kFindings = {
     {"clear-keeps-count", {"refusal:clear", "clear.reuse"}},
     {"stale-cache", {"lost-key:lookup-first", "model.sequences"}},
     {"negative-index", {"crash:rare-key", "keys.many"}},
-    {"zero-bits", {"crash:tiny-capacity+high-rate", "settings.edge"}},
+    {"zero-bits", {"crash:extreme-rate", "settings.edge"}},
     {"zero-capacity-hangs", {"hang:tiny-capacity", "settings.edge"}},
     {"loads-empty", {"crash:damaged-bytes", "save.damaged"}},
     {"load-trusts-size", {"memory:damaged-bytes", "save.damaged"}},
