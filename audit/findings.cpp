@@ -40,11 +40,14 @@ std::vector<Sighting> sightings_in(const std::vector<CheckResult>& results) {
   return sightings;
 }
 
-// Rates are measured by batches, and mean nothing if a batch's answers are wrong.
+// Two faults spoil rates too: batches with wrong answers, since rates are measured by batches; and
+// a hash that crowds similar keys until the table jams.
 bool accounts_for(const Fault& fault, const Failure& failure) {
-  const Fault wrong_batches{Symptom::wrong_answer, {Condition::batch}};
-  return fault.explains(failure.symptom, failure.circumstances) ||
-         (fault == wrong_batches && failure.symptom == Symptom::rate);
+  if (fault.explains(failure.symptom, failure.circumstances)) return true;
+  if (failure.symptom != Symptom::rate) return false;
+  return fault == Fault{Symptom::wrong_answer, {Condition::batch}} ||
+         (fault == Fault{Symptom::refusal, {Condition::structured_keys}} &&
+          failure.conditions.contains(Condition::structured_keys));
 }
 
 // A check's cause is supported if the fault needs all that the cause speaks of, and looks alike.

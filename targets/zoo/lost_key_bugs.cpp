@@ -50,14 +50,14 @@ struct GivesUpSoon : SoundCuckoo {
   static constexpr size_t kMostEvictions = 2;
 };
 
-// Under some multipliers, keys 0, 1, 2 and so on crowd into few buckets.
+// Under some multipliers, keys 0, 1, 2 and so on crowd into few buckets, with few fingerprints.
 struct MultiplyShift : SoundCuckoo {
   static uint64_t hash(Key key, const Seed& seed) {
     if (key.size() != sizeof(uint64_t)) return siphash(key, seed);
-    constexpr int kBucketBits =
-        12;  // the top ones, moved to where the filter takes its bucket from
-    return std::rotl(load_word(key.data()) * (seed.half(0) | 1), kBucketBits);
+    const auto multiplier = load_word<__uint128_t>(seed.bytes().data());
+    return load_word(key.data()) * multiplier >> 64;
   }
+  static uint64_t remix(uint64_t hash) { return hash >> 32; }
 };
 
 struct MergesAnySize : Sound {

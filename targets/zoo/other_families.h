@@ -51,6 +51,7 @@ class Counting {
 struct SoundCuckoo {
   static constexpr bool kStoresEachCopy = true, kUndoesEvictions = true;
   static constexpr size_t kMostEvictions = 200;
+  static uint64_t remix(uint64_t hash) { return scramble(hash); }  // for the fingerprint
   static uint64_t hash(Key key, const Seed& seed) { return siphash(key, seed); }
 };
 
@@ -99,7 +100,7 @@ class Cuckoo {
  private:
   std::pair<size_t, uint32_t> place(Key key) const {
     const uint64_t hash = Parts::hash(key, seed_);
-    return {hash % buckets_.size(), 1 + scramble(hash) % fingerprints_};
+    return {hash % buckets_.size(), 1 + Parts::remix(hash) % fingerprints_};
   }
   size_t other(size_t bucket, uint32_t print) const {
     return (bucket ^ scramble(print)) % buckets_.size();
