@@ -120,8 +120,9 @@ std::string parse_alphabet(const std::string& text) {
   std::string letters;
   for (std::string_view rest = text; !rest.empty();) {
     const std::string_view item = rest.substr(0, starts_with_range(rest) ? 3 : 1);
-    for (int letter = item.front(); letter <= item.back(); ++letter)
-      letters += static_cast<char>(letter);
+    for (int step = 0; step <= item.back() - item.front(); ++step) {
+      letters += static_cast<char>(item.front() + step);
+    }
     rest.remove_prefix(item.size());
   }
   return letters;

@@ -16,10 +16,12 @@ constexpr std::string_view kRow =
 // The horizontal axis, and where the shape lies on it.
 std::pair<Axis, double> position_of(const Shape& shape, const Sweep& sweep) {
   if (sweep.block_bits.size() > 1) {
-    return {{.label = "bits a block", .logarithmic = true}, shape.block_bits};
+    return {{.label = "bits a block", .logarithmic = true}, static_cast<double>(shape.block_bits)};
   }
-  if (sweep.capacities.size() > 1) return {{.label = "keys", .logarithmic = true}, shape.capacity};
-  if (sweep.probes.size() > 1) return {{.label = "hashes"}, shape.probes()};
+  if (sweep.capacities.size() > 1) {
+    return {{.label = "keys", .logarithmic = true}, static_cast<double>(shape.capacity)};
+  }
+  if (sweep.probes.size() > 1) return {{.label = "hashes"}, static_cast<double>(shape.probes())};
   return {{.label = "bits a key"}, shape.bits_per_key()};
 }
 

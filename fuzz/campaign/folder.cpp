@@ -66,7 +66,7 @@ bool can_adopt(const fs::path& folder, const std::string& target) {
 }
 
 fs::path choose_folder(const fs::path& dir, const std::string& target, const std::string& owner) {
-  const fs::path first = dir / folder_name(target);
+  fs::path first = dir / folder_name(target);
   for (const fs::path& folder : fs::directory_iterator(dir)) {
     std::error_code ignored;
     const fs::path file = folder / kOwnerFile;
