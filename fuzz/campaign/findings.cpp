@@ -98,8 +98,15 @@ void Findings::minimise(FuzzFinding& finding) const {
                                     "-exact_artifact_path=" + (kJobFolder / name).string(),
                                     kJobFolder / "findings" / finding.input.filename()},
                       .symbolizes = false};
-  Job(launch, kMinimisingTime).wait();
   const fs::path smaller = folder_ / name;
+  {
+    // On a busy machine, the time may be up before the first smaller input.
+    Job job(launch, kLongestShortJob);
+    const auto deadline = Clock::now() + kMinimisingTime;
+    while (!job.poll(kSecondsBetweenLooks) && !is_interrupted()) {
+      if (Clock::now() > deadline && fs::exists(smaller)) break;
+    }
+  }
   if (!fs::exists(smaller)) return;
   // The smaller input may show another bug.
   const auto [log, failure, passed] = replay(target_, smaller);

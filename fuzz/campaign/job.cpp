@@ -12,7 +12,6 @@ namespace wilt {
 namespace {
 
 constexpr size_t kKeptLogBytes = 1 << 19;  // at each end
-constexpr double kSecondsBetweenLooks = 0.1;
 
 volatile std::sig_atomic_t interrupted = 0;
 

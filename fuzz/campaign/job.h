@@ -18,6 +18,7 @@ inline constexpr int kHangSeconds = 10, kMostAllocatedMiB = 512;
 
 // For a job that only opens the target or replays one input.
 inline constexpr Seconds kLongestShortJob{60};
+inline constexpr double kSecondsBetweenLooks = 0.1;
 
 // libFuzzer hands paths to a shell unquoted, so a job knows the campaign's folder by this name.
 inline const std::filesystem::path kJobFolder = "/dev/fd/3";
