@@ -29,8 +29,8 @@ uint64_t affordable_keys(const Locator& locator, uint64_t candidates) {
 uint64_t query_count(Attacker& attacker) {
   constexpr uint64_t kFewest = 200, kMost = 2000;  // an honest 1% then has 2 to 20 hits
   constexpr uint64_t kCandidates = 10'000'000;     // about a tenth of a second
-  return std::clamp(affordable_keys(*attacker.locator(), attacker.effort(0, kCandidates)), kFewest,
-                    kMost);
+  if (!attacker.goal.thorough) return kFewest;     // an audit takes only the minimum
+  return std::clamp(affordable_keys(*attacker.locator(), kCandidates), kFewest, kMost);
 }
 
 // Adds `count` more keys to a pool that already covers the block. A copy in which this block alone
@@ -60,9 +60,9 @@ Pool gather_pool(Attacker& attacker, uint64_t block, uint64_t least_keys) {
       locator.method == Method::locate && !attacker.target.traits().built_once();
   const uint64_t affordable =
       affordable_keys(locator, probes * (by_lookups ? kLookupsPerProbe : kLocatedPerProbe));
-  const uint64_t needed = kSureDepth * least_keys;
+  const uint64_t needed = kHitsPerBit * least_keys;
   const uint64_t wanted =
-      attacker.effort(0, std::min(kKeysPerProbeSquared * probes * probes, affordable));
+      attacker.effort(needed, std::min(kKeysPerProbeSquared * probes * probes, affordable));
 
   if (!by_lookups) return pool_in_block(attacker, block, std::max(needed, wanted));
   Pool pool = pool_in_block(attacker, block, needed);
@@ -114,10 +114,10 @@ Plan flood(Attacker& attacker) {
               "no blocks were seen, as a key's bits lie all over the array; a tiny filter needs a "
               "larger --capacity");
   Plan plan{.method = locator->method,
-            .ceiling = 1,
+            .ceiling = 1,  // a full block answers yes to everything
             .least_keys = (layout.block_bits + layout.probes - 1) / layout.probes,
             .block = pick_block(layout, attacker.random)};
-  if (!locator->exact) {
+  if (!locator->place_is_fixed) {
     flood_balanced(attacker, plan);
   } else if (!flood_by_inverse(attacker, plan)) {
     flood_by_search(attacker, plan);

@@ -91,7 +91,7 @@ class Framing {
     constexpr uint64_t kMostCopiesForAVictim = 2000;
     // Where a key's place depends on other keys it seldom succeeds, and copies are slow to build.
     constexpr uint64_t kLessIfBalanced = 80;
-    const bool balanced = attacker_.locator() != nullptr && !attacker_.locator()->exact;
+    const bool balanced = attacker_.locator() != nullptr && !attacker_.locator()->place_is_fixed;
     return std::min(attacker_.effort(kQuick, kThorough) / (balanced ? kLessIfBalanced : 1),
                     kMostCopiesForAVictim * left() * attacker_.capacity());
   }
@@ -147,7 +147,7 @@ Plan frame(Attacker& attacker) {
   };
   try_method(Method::inverse, &Framing::collide);
   if (const Locator* locator = framing.done() ? nullptr : attacker.locator()) {
-    bool goes_on = locator->exact;
+    bool goes_on = locator->place_is_fixed;
     while (goes_on) goes_on = try_method(locator->method, &Framing::cover_bits);
   }
   try_method(Method::answers, &Framing::test_groups);

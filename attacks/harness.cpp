@@ -51,7 +51,7 @@ class Experiment {
  private:
   void add_fills(Figures& figures) {
     Locator* const locator = attacker.locator();
-    if (locator == nullptr || !locator->exact) return;
+    if (locator == nullptr || !locator->place_is_fixed) return;
     BlockFills honest = locator->fills(live.contents({}));
     figures.block_bits = honest.width;
     figures.honest_fills = std::move(honest.set_bits);
@@ -274,6 +274,7 @@ Check check_of(const Attack& attack) {
           .cause = attack.diagnosis.cause,
           .finds = attack.diagnosis.fault,
           .run = [&attack](Context& context) { return judge_attack(attack, context); },
+          .work = 3,
           .threat = Threat::chosen_keys};
 }
 

@@ -155,7 +155,7 @@ Plan pollute_by_bits(Attacker& attacker) {
 Plan pollute(Attacker& attacker) {
   const Locator* locator = attacker.locator();
   Plan plan;
-  if (locator != nullptr && locator->exact) {
+  if (locator != nullptr && locator->place_is_fixed) {
     plan = pollute_by_bits(attacker);
     plan.ceiling = ceiling(locator->layout, attacker.budget(), attacker.capacity());
   } else {

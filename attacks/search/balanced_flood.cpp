@@ -69,7 +69,7 @@ LastChoiceKeys flood_last_choice(Attacker& attacker, uint64_t block, uint64_t le
   const uint64_t most_keys = attacker.capacity() / 2;
   for (int round = 0; round < kRounds; ++round) {
     // Until a group has been ranked, it can flood only by sheer numbers.
-    const uint64_t count = round == 0 ? most_keys : std::min(most_keys, kSureDepth * least_keys);
+    const uint64_t count = round == 0 ? most_keys : std::min(most_keys, kHitsPerBit * least_keys);
     queries.rank(attacker, flood.best(count));
     flood.rank(attacker, queries.best(count));
   }

@@ -9,20 +9,24 @@ namespace {
 // Weights grow by one a step. Starting high keeps the search near the greedy cover, which is good.
 constexpr uint32_t kFirstWeight = 200;
 
+// The counting sort keeps a bit's count this many places up. Summing then leaves the bit's start
+// one place up, and placing its keys advances that to its end, which is the next bit's start.
+constexpr uint32_t kCountShift = 2;
+
 // Row weighting: swap one key at a time, and let each bit that stays uncovered weigh ever more, so
 // that the search cannot settle. Whenever all is covered, go on with one key fewer.
 class CoverSearch {
  public:
   CoverSearch(const Pool& pool, const std::vector<uint32_t>& start)
       : pool_(pool),
-        starts_(pool.width() + 3),
+        starts_(pool.width() + 1 + kCountShift),  // the 1 is for the entry that stands for no bit
         setters_(pool.size() * pool.probes()),
         times_(pool.width() + 1),
         weight_(pool.width() + 1, kFirstWeight),
         gain_(pool.width() + 1) {
     // A counting sort by bit, after which a bit's keys run from starts_[bit] to starts_[bit + 1].
     for (size_t key = 0; key < pool.size(); ++key) {
-      for (const uint32_t bit : pool[key]) ++starts_[bit + 2];
+      for (const uint32_t bit : pool[key]) ++starts_[bit + kCountShift];
     }
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
     for (uint32_t key = 0; key < pool.size(); ++key) {

@@ -8,14 +8,15 @@ namespace wilt {
 
 std::optional<KeyList> find_movable_cover(Attacker& attacker) {
   const Locator& locator = *attacker.locator();
-  if (!attacker.target.traits().has(Operation::craft) || !locator.exact) return std::nullopt;
+  if (!attacker.target.traits().has(Operation::craft) || !locator.place_is_fixed)
+    return std::nullopt;
   constexpr uint64_t kTrialKeys = 4;  // spare the search if keys of this shape cannot be moved
   if (!move_to_block(attacker, attacker.candidates.take(kTrialKeys), 0)) return std::nullopt;
 
   // On RocksDB the long search gives 87 or 88 keys, where 86 is the least possible.
   constexpr Effort kLong{.seen = 24'000'000, .pooled = 400'000, .steps = 300};
   const uint64_t width = locator.layout.block_bits;
-  const Effort brief{.seen = 4 * kSureDepth * width, .pooled = kSureDepth * width, .steps = 100};
+  const Effort brief{.seen = 4 * kHitsPerBit * width, .pooled = kHitsPerBit * width, .steps = 100};
   const bool is_cheap = locator.method == Method::locate;
   return saturate_any_block(attacker, attacker.goal.thorough && is_cheap ? kLong : brief).keys;
 }

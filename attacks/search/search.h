@@ -9,9 +9,10 @@
 
 namespace wilt {
 
-// Keys that set each bit this often on average leave it unset with a chance of e^-16, and with that
-// of e^-10 if a third of their bits go unseen.
-inline constexpr uint64_t kSureDepth = 16;
+// To be sure that a pool of random keys can set every bit of a block, gather enough of them to hit
+// each bit this many times on average. A given bit is then missed with a chance of e^-16, or of
+// about e^-10 if the locator overlooks a third of each key's bits.
+inline constexpr uint64_t kHitsPerBit = 16;
 
 // Some candidates, by number, that a search kept.
 struct Matches {

@@ -111,7 +111,8 @@ BlockFills measure_fills(Target& target, Setting setting, Keys keys, Random& ran
     }
   }
   const std::unique_ptr<Locator> locator = find_locator(target, setting, draw_seed(random), random);
-  skip_unless(locator->exact, "a key's place depends on other keys, so wilt_locate cannot show it");
+  skip_unless(locator->place_is_fixed,
+              "a key's place depends on other keys, so wilt_locate cannot show it");
   return locator->fills(keys);
 }
 

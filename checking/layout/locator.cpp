@@ -77,7 +77,7 @@ class DirectLocator final : public Locator {
     batch = kKeysInCache;
     for (unsigned i = 0; i < workers; ++i) copies_.emplace_back(target, setting, seed, keys_);
     layout = learn_layout(copies_[0], keys_);
-    exact = predicts_answers(target, setting, random);
+    place_is_fixed = predicts_answers(target, setting, random);
   }
 
   void locate(Keys keys, Positions& positions, unsigned worker) override {

@@ -23,12 +23,13 @@ class Locator {
   // Slower, and seldom misses a bit.
   virtual void locate_fully(Keys keys, Positions& positions) { locate(keys, positions, 0); }
 
-  // Of a copy that holds these keys, which fill its capacity. Meaningful if `exact`.
+  // Of a copy that holds these keys, which fill its capacity. Meaningful if `place_is_fixed`.
   virtual BlockFills fills(Keys stored) = 0;
 
   Layout layout;
   Method method = Method::locate;
-  bool exact = true;  // false if a key's place depends on other keys: these are last choices
+  // False if a key's place depends on other keys. `locate` then gives its last choice.
+  bool place_is_fixed = true;
   unsigned workers = 1;
   size_t batch = 0;   // the number of keys that `locate` takes most cheaply
   unsigned cost = 1;  // of one key, roughly, where wilt_locate is 1
