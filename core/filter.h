@@ -59,7 +59,8 @@ class Filter : public detail::FilterBase<Hash> {
     hash_.reset(this->seed(), this->shape());
   }
 
-  // Adds the other's keys. Throws std::invalid_argument unless it has the same shape and seed.
+  // Adds the other's keys. Throws std::invalid_argument unless it has the same seed and shape.
+  // Only the capacities may differ, and this filter keeps its own.
   void merge(const Filter& other) {
     if (other.seed() != this->seed()) {
       throw std::invalid_argument(

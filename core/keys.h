@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <initializer_list>
 #include <memory>
+#include <ranges>
 #include <span>
 #include <string>
 #include <string_view>
@@ -20,7 +21,7 @@ using Key = std::string_view;
 // The bytes of an integer, or of a struct of them, in the machine's order, as a key. It views a
 // variable, and copies a temporary.
 template <int = 0, class T>  // the int leaves bytes_of<Type>() to the last overload
-Key bytes_of(const T& value) {
+detail::ViewedBytes bytes_of(const T& value) {
   return detail::view_bytes(value);
 }
 
@@ -35,7 +36,7 @@ auto bytes_of(const T&& value) {
       "as it is, or name the width, as in bytes_of<uint32_t>(x) or Keys::fixed")]]
 
 template <int = 0, detail::NarrowInteger T>
-WILT_NARROW_INTEGER Key bytes_of(const T& value) {
+WILT_NARROW_INTEGER detail::ViewedBytes bytes_of(const T& value) {
   return detail::view_bytes(value);
 }
 
@@ -46,7 +47,7 @@ WILT_NARROW_INTEGER auto bytes_of(const T&& value) {
 
 // The bytes that the value has as this type.
 template <class Type>
-Key bytes_of(const std::type_identity_t<Type>& value) {
+detail::ViewedBytes bytes_of(const std::type_identity_t<Type>& value) {
   return detail::view_bytes(value);
 }
 
@@ -130,6 +131,8 @@ class Keys {
     using Value = ValueOf<Range>;
     static_assert(detail::Integer<Value>,
                   "Keys::of takes integers: pass a string, or a range of them, as it is");
+    static_assert(std::ranges::contiguous_range<Range>,
+                  "Keys::of needs contiguous iterators: pass another range as it is");
     if constexpr (std::is_reference_v<Range> || std::ranges::enable_borrowed_range<Range>) {
       return fixed(std::data(values), sizeof(Value), std::size(values));
     } else if constexpr (std::is_same_v<Range, std::vector<Value>>) {

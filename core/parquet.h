@@ -22,6 +22,16 @@ class ParquetFilter : public Filter<weak::Xxh64> {
     return filter;
   }
 
+  static ParquetFilter load(std::string_view bytes, const Seed& seed) {
+    return ParquetFilter(Filter::load(bytes, seed));
+  }
+  static ParquetFilter load(std::istream& in, const Seed& seed) {
+    return ParquetFilter(Filter::load(in, seed));
+  }
+  static ParquetFilter load_file(const std::filesystem::path& path, const Seed& seed) {
+    return ParquetFilter(Filter::load_file(path, seed));
+  }
+
   using Filter::insert;
   using Filter::may_contain;
   using Filter::test_and_insert;
@@ -31,6 +41,10 @@ class ParquetFilter : public Filter<weak::Xxh64> {
   void insert(detail::NarrowInteger auto) = delete;
   bool may_contain(detail::NarrowInteger auto) const = delete;
   bool test_and_insert(detail::NarrowInteger auto) = delete;
+
+  // A KeyList has widened its integers to 8 bytes. If its bytes are the column's, pass its view().
+  void insert(const std::same_as<KeyList> auto&) = delete;
+  void may_contain(const std::same_as<KeyList> auto&, std::span<uint8_t>) const = delete;
 
   template <detail::KeyRange Range>
   void insert(Range&& keys) {
@@ -45,6 +59,7 @@ class ParquetFilter : public Filter<weak::Xxh64> {
 
  private:
   explicit ParquetFilter(const Shape& shape) : Filter(shape, Seed::known({})) {}
+  explicit ParquetFilter(Filter&& filter) : Filter(std::move(filter)) {}
 };
 
 // The bytes for Arrow's BlockSplitBloomFilter::Init, or to follow a BloomFilterHeader. Throws

@@ -44,7 +44,7 @@ class SealedFilter : public detail::FilterBase<Hash> {
 };
 
 // Keeps 8 bytes for each key added. It needs as many again for its first build, and twice as many
-// for a later one.
+// for a later one. One that was moved from throws std::logic_error when it builds.
 template <SeededHash Hash = SipHash>
 class Builder {
  public:
@@ -79,7 +79,24 @@ class Builder {
   }
 
  private:
+  // Set in the builder that a move leaves behind.
+  struct MovedFrom {
+    MovedFrom() = default;
+    MovedFrom(const MovedFrom&) = default;
+    MovedFrom& operator=(const MovedFrom&) = default;
+    MovedFrom(MovedFrom&& other) noexcept { *this = std::move(other); }
+    MovedFrom& operator=(MovedFrom&& other) noexcept {
+      is_set = other.is_set;
+      other.is_set = true;
+      return *this;
+    }
+    bool is_set = false;
+  };
+
   SealedFilter<Hash> seal(Shape shape) {
+    if (moved_from_.is_set) {
+      throw std::logic_error("this builder has been moved from: assign to it before it builds");
+    }
     shape.salt = std::max(shape.salt, next_salt_);
     detail::Storage storage = detail::build(shape, seed_, hashes_);
     next_salt_ = shape.salt + 1;
@@ -90,6 +107,7 @@ class Builder {
   Seed seed_;
   std::vector<uint64_t> hashes_;
   uint64_t next_salt_ = 0;
+  MovedFrom moved_from_;
 };
 
 }  // namespace wilt

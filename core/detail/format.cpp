@@ -116,13 +116,24 @@ void check_contents(const Header& header, const Storage& storage, uint64_t saved
   spec_of(storage.shape().design).check_loaded(storage.view());
 }
 
+// How many bytes `read` took. A stream may be set to throw at its end, which is no failure to read.
+size_t bytes_taken(std::istream& in, const std::function<void()>& read) {
+  try {
+    read();
+  } catch (const std::ios::failure&) {
+    if (in.bad()) throw;
+  }
+  if (in.bad()) throw std::ios::failure("the filter could not be read");
+  return in.gcount();
+}
+
 // A damaged header may claim more memory than there is. The stream is then found to be short.
 Storage allocate_for(std::istream& in, const Shape& shape) {
   try {
     return Storage(shape);
   } catch (const std::bad_alloc&) {
-    in.ignore(shape.bytes() + kChecksumBytes);
-    check_size(shape, header_size(shape.salt != 0) + in.gcount());
+    const size_t rest = bytes_taken(in, [&] { in.ignore(shape.bytes() + kChecksumBytes); });
+    check_size(shape, header_size(shape.salt != 0) + rest);
     throw;
   }
 }
@@ -192,8 +203,7 @@ Storage load(std::istream& in, const Identity& identity) {
   if (!in) throw std::ios::failure("the stream to load a filter from is not open, or has failed");
   size_t total = 0;
   const auto read = [&](void* out, size_t size) {
-    const size_t count = in.read(static_cast<char*>(out), size).gcount();
-    if (in.bad()) throw std::ios::failure("the filter could not be read");
+    const size_t count = bytes_taken(in, [&] { in.read(static_cast<char*>(out), size); });
     total += count;
     return count;
   };

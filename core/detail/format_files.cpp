@@ -58,10 +58,13 @@ void save_file(const Storage& storage, const Identity& identity, const fs::path&
   constexpr mode_t kUsualMode = 0666, kPermissions = 0777;
   struct stat old {};
   const bool exists = stat(path.c_str(), &old) == 0;
+  if (!exists && errno != ENOENT) fail(kAction, path);  // such as a loop of links
   if (exists) require_regular(kAction, path, old);
   const mode_t mode = exists ? old.st_mode & kPermissions : kUsualMode;
 
-  const fs::path target = exists ? fs::canonical(path) : fs::absolute(path);  // keeps a link
+  // A link is kept, even if what it names is not there yet.
+  fs::path target = fs::absolute(path);
+  while (fs::is_symlink(target)) target = target.parent_path() / fs::read_symlink(target);
   const fs::path draft = target.parent_path() / (".wilt-" + Seed::secret().to_hex());
   const Descriptor file(draft, O_WRONLY | O_CREAT | O_EXCL, mode);
   if (!file.is_open()) fail(kAction, path);

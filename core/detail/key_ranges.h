@@ -45,7 +45,11 @@ class KeyBuffer {
 template <KeyRange Range, class Visit>
 void for_each_batch_of(Range& range, Visit visit) {
   using Element = ElementOf<Range>;
-  constexpr bool kIsArray = requires { std::data(range) + std::size(range); };
+  static_assert(!std::is_same_v<decltype(*std::ranges::begin(range)), ViewedBytes>,
+                "these keys may view variables that are gone: yield std::string(bytes_of(value))");
+  constexpr bool kIsArray = std::ranges::contiguous_range<Range> && requires {
+    std::data(range) + std::size(range);
+  };
   if constexpr (kIsArray && Integer<Element> && !NarrowInteger<Element>) {
     visit(Keys::of(range));
   } else {

@@ -31,33 +31,52 @@ constexpr bool make_from_bytes() {
   return true;
 }
 
-// Equal values have equal bytes, and the bytes are the whole value.
 template <class T>
-concept HasPlainBytes =
-    std::has_unique_object_representations_v<T> && !std::is_convertible_v<T, std::string_view> &&
-    requires {
+concept ShowsNoPointer = requires {
   typename std::bool_constant<make_from_bytes<T>()>;
 };
 
-template <class T>
-constexpr bool is_plain_value() {
-  if constexpr (!HasPlainBytes<T>) {
-    return false;
-  } else if constexpr (requires(T & array) { *std::begin(array); }) {
-    // g++ 12 does not look for pointers inside an array.
-    return is_plain_value<std::remove_cvref_t<decltype(*std::begin(std::declval<T&>()))>>();
-  } else {
-    return true;
+// Each can initialise one field. It converts to no array or struct, and so goes on to their fields.
+struct AnyField {
+  template <class T>
+  requires(!std::is_aggregate_v<T>) operator T() const;
+};
+struct PointerField {
+  template <class T>
+  requires(!std::is_aggregate_v<T> && !ShowsNoPointer<T>) operator T() const;
+};
+
+// g++ 12 overlooks a pointer inside an array, so each field is also tried by itself.
+template <class T, class... Before>
+constexpr bool has_pointer_field() {
+  constexpr size_t kMostFields = 256;  // within the compilers' limits on recursion
+  constexpr bool kHasNextField = requires { T{Before()..., AnyField()}; };
+  if constexpr (std::is_aggregate_v<T> && kHasNextField && sizeof...(Before) < kMostFields) {
+    constexpr bool kIsPointer = requires { T{Before()..., PointerField()}; };
+    return kIsPointer || has_pointer_field<T, Before..., AnyField>();
   }
+  return false;
 }
+
+// Equal values have equal bytes, and the bytes are the whole value.
+template <class T>
+concept PlainValue =
+    std::has_unique_object_representations_v<T> && !std::is_convertible_v<T, std::string_view> &&
+    ShowsNoPointer<T> && !has_pointer_field<T>();
+
+// What bytes_of() makes of a variable: a Key, under a name by which a range of them can be refused.
+struct ViewedBytes : std::string_view {
+  using std::string_view::basic_string_view;
+  using std::string_view::operator=;
+};
 
 // With `auto` it is compiled at once, so that an error names the caller's line.
 template <class T>
 auto view_bytes(const T& value) {
-  static_assert(is_plain_value<T>(),
+  static_assert(PlainValue<T>,
                 "bytes_of takes integers, and structs of them without padding or pointers: pass a "
                 "string as it is, and other memory as wilt::Key(data, size)");
-  return std::string_view(reinterpret_cast<const char*>(&value), sizeof value);
+  return ViewedBytes(reinterpret_cast<const char*>(&value), sizeof value);
 }
 
 // What bytes_of() makes of a temporary: a copy, so that it can be kept.
@@ -77,6 +96,9 @@ class CopiedBytes {
     return view();
   }
 
+  // Containers construct a Key in this way, inside headers where compilers hide the warning.
+  explicit operator std::string_view() && = delete;
+
  private:
   std::string_view view() const { return {bytes_, kSize}; }
 
@@ -90,6 +112,12 @@ class KeyArgument {
   requires std::convertible_to<const Text&, std::string_view> &&
       (!std::is_null_pointer_v<Text>)KeyArgument(const Text& text)
       : key_(text) {}
+
+  // Ends at the first NUL, as a literal does, or else with the array.
+  template <size_t kSize>
+  KeyArgument(const char (&text)[kSize]) : key_(text, kSize) {
+    key_ = key_.substr(0, key_.find('\0'));
+  }
 
   KeyArgument(const char* data, size_t size) : key_(data, size) {}
 

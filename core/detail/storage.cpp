@@ -82,15 +82,17 @@ Storage::Storage(const Storage& other)
                               : other.copy()) {}
 
 Storage& Storage::operator=(Storage&& other) noexcept {
-  view_ = std::exchange(other.view_, {other.shape()});
+  const bool was_concurrent = view_.concurrent;
+  view_ = std::exchange(other.view_, {other.shape(), nullptr, other.view_.concurrent});
   kernels_ = std::exchange(other.kernels_, kMovedFrom);
   owner_ = std::exchange(other.owner_, nullptr);
   borrowed_ = other.borrowed_;
+  if (was_concurrent) make_concurrent();
   return *this;
 }
 
 void Storage::make_concurrent() {
-  kernels_ = spec_of(shape().design).concurrent_kernels(view().shape);
+  if (view_.bytes != nullptr) kernels_ = spec_of(shape().design).concurrent_kernels(shape());
   view_.concurrent = true;
 }
 

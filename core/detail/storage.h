@@ -55,7 +55,7 @@ class Storage {
   Storage& operator=(const Storage& other) { return *this = Storage(other); }
   Storage& operator=(Storage&& other) noexcept;
 
-  // From now on, inserts may overlap every call but clear().
+  // From now on, whatever is assigned to it, inserts may overlap every call but clear().
   void make_concurrent();
 
   const Shape& shape() const { return view_.shape; }

@@ -44,6 +44,17 @@ TEST(Threads, InsertBesideLookupsAndLoseNoKey) {
   }
 }
 
+TEST(Threads, AFilterStaysConcurrentWhateverIsAssignedToIt) {
+  ConcurrentFilter<Aes> filter(100, 0.01, {}, seed_of(1));
+  Filter<Aes>& base = filter;
+  Filter<Aes> plain(100, 0.01, {}, seed_of(2));
+  plain.insert("ada");
+  base = plain;
+  EXPECT_TRUE(filter.storage().view().concurrent);
+  std::swap(base, plain);
+  EXPECT_TRUE(filter.storage().view().concurrent && filter.may_contain("ada"));
+}
+
 TEST(Threads, SaveCopyMergeAndJudgeAFilterWhileItFills) {
   constexpr uint64_t kKeys = 200'000;
   ConcurrentFilter<Aes> filter =

@@ -72,6 +72,25 @@ TEST_F(Files, ASaveKeepsLinksAndPermissions) {
   EXPECT_EQ(fs::status(path_).permissions(), kPrivate);
 }
 
+TEST_F(Files, ASaveFollowsLinksToAFileThatIsNotThereYet) {
+  fs::create_symlink("second", folder_ / "first");
+  fs::create_symlink(path_.filename(), folder_ / "second");
+  holding("ada").save_file(folder_ / "first");
+  EXPECT_TRUE(Filter<>::load_file(path_, seed_).may_contain("ada"));
+  fs::create_symlink("loop", folder_ / "loop");
+  EXPECT_THROW(holding("ada").save_file(folder_ / "loop"), std::system_error);
+  for (const char* link : {"first", "second", "loop"}) EXPECT_TRUE(fs::is_symlink(folder_ / link));
+}
+
+TEST_F(Files, AShortStreamIsALoadErrorEvenIfItIsSetToThrow) {
+  const std::string saved = holding("ada").save();
+  for (const size_t size : {size_t{0}, size_t{10}, size_t{100}, saved.size() - 1}) {
+    std::istringstream stream(saved.substr(0, size));
+    stream.exceptions(std::ios::failbit | std::ios::badbit);
+    EXPECT_THROW(Filter<>::load(stream, seed_), LoadError) << size;
+  }
+}
+
 TEST_F(Files, WhatIsNoFilterFileIsRefusedWithItsCause) {
   const fs::path missing = folder_ / "no" / "such", pipe = folder_ / "pipe";
   ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);

@@ -73,6 +73,26 @@ TEST(Filter, RefusesMisuse) {
   EXPECT_THROW(Filter(10, 0.01).may_contain(KeyList{"a", "b"}, one), std::invalid_argument);
 }
 
+TEST(Builder, OneThatWasMovedFromThrowsUntilItIsAssignedTo) {
+  std::vector<Builder<>> builders(1, Builder(seed_of(1)));
+  builders[0].add("ada");
+  const Builder successor = std::move(builders[0]);
+  EXPECT_THROW(builders[0].build(0.01), std::logic_error);
+  builders[0] = successor;
+  EXPECT_TRUE(builders[0].build(0.01).may_contain("ada"));
+}
+
+TEST(Filter, KeepsItsCapacityInAMergeWithAnother) {
+  Filter filter(100, 0.01, {}, seed_of(1));
+  Shape shape = filter.shape();
+  shape.capacity = 5;
+  Filter other(shape, filter.seed());
+  other.insert("ada");
+  filter.merge(other);
+  EXPECT_TRUE(filter.may_contain("ada"));
+  EXPECT_EQ(filter.shape().capacity, 100);
+}
+
 TEST(Filter, OneThatWasMovedFromThrowsAndLeavesItsSuccessorAlone) {
   std::vector<Filter<>> filters = {Filter(10, 0.01, {}, seed_of(1))};
   filters[0].insert("ada");

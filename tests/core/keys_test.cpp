@@ -65,6 +65,23 @@ TEST(Keys, AnyRangeOfStringsIsABatch) {
   EXPECT_EQ(from_range.build(0.01).save(), from_list.build(0.01).save());
 }
 
+TEST(Keys, ARangeIsReadByItsIteratorsAndNotByItsData) {
+  struct Backwards {
+    auto begin() const { return cells.rbegin(); }
+    auto end() const { return cells.rbegin() + 2; }
+    const uint64_t* data() const { return cells.data(); }
+    size_t size() const { return 2; }
+    std::vector<uint64_t> cells;
+  };
+  EXPECT_EQ(saved_with(Backwards{{1, 2, 3, 4}}), saved_with(KeyList{4, 3}));
+}
+
+TEST(Keys, AnArrayOfCharactersEndsAtItsFirstNulOrItsEnd) {
+  const char codes[2][3] = {{'U', 'S', 'D'}, {'E', '\0', 'R'}};
+  EXPECT_EQ(saved_with(codes[0]), saved_with(Key("USD")));
+  EXPECT_EQ(saved_with(codes), saved_with(KeyList{"USD", "E"}));
+}
+
 TEST(Keys, WhatIsMadeFromATemporaryCanBeKept) {
   const auto id = bytes_of(counters(7, 1).size());
   const Keys names = KeyList{"ada", "a name that is too long for a string to hold in place"};

@@ -16,6 +16,32 @@ struct Pair {
 struct Named {
   const char* name;
 };
+struct Parts {
+  uint64_t id;
+  const char* parts[2];
+};
+struct Numbers {
+  Pair pairs[2];
+  std::array<uint64_t, 300> more;
+};
+
+// Like a transform view, which clang 14 cannot compile, it makes each element when asked.
+template <class Element>
+struct Made {
+  struct Iterator {
+    using value_type = Element;
+    using difference_type = ptrdiff_t;
+    Element operator*() const;
+    Iterator& operator++();
+    Iterator operator++(int);
+    bool operator==(const Iterator&) const;
+  };
+  Iterator begin() const;
+  Iterator end() const;
+  const Element* data() const;
+  size_t size() const;
+};
+
 struct Padded {
   uint8_t kind;
   uint64_t id;
@@ -31,6 +57,13 @@ void sound(wilt::Filter<>& filter, wilt::ParquetFilter& column, uint64_t id, uin
   filter.insert(wilt::KeyList{"ada", bytes_of(next_id())});
   filter.insert(std::string(bytes_of(next_id())).append("ada"));
   filter.insert({"ada", 3});
+  filter.insert(bytes_of(Numbers{}));
+  filter.insert(Made<decltype(bytes_of(next_id()))>());
+  filter.insert(Made<Key>());
+  std::vector<Key>().emplace_back(bytes_of(id));
+  auto key = id > 0 ? bytes_of(id) : "ada";
+  key = Key("grace");
+  column.insert(wilt::KeyList{"ada"}.view());
   column.insert(int64_t{7});
   column.insert(bytes_of<int32_t>(7));
   column.insert(std::vector<std::string>{"ada"});
@@ -70,6 +103,20 @@ void wrong(wilt::Filter<>& filter, wilt::ParquetFilter& column, std::span<const 
   wilt::MappedFilter<>(filter.save(), filter.seed());  // refused
   column.insert(7);                                    // refused
   column.insert(std::vector<int32_t>{7});              // refused
+}
+
+void also_wrong(wilt::Filter<>& filter, wilt::ParquetFilter& column, int32_t number,
+                const Made<uint64_t>& strided, const std::array<Key, 2>& views) {
+  std::vector<Key> many;
+  const auto loaded = wilt::ParquetFilter::load(column.save(), column.seed());
+  filter.insert(Made<decltype(bytes_of<int32_t>(number))>());  // refused
+  many.emplace_back(bytes_of(next_id()));                      // refused
+  filter.insert(Keys::of(strided));                            // refused
+  filter.insert(bytes_of(Parts{}));                            // refused
+  filter.insert(bytes_of(views));                              // refused
+  loaded.may_contain(7);                                       // refused
+  column.insert(wilt::KeyList{7, 8});                          // refused
+  column.may_contain(wilt::KeyList{7, 8}, {});                 // refused
 }
 
 #endif
