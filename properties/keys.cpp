@@ -3,9 +3,8 @@
 #include <cmath>
 
 #include "wilt/base/text.h"
-#include "wilt/checking/keys/series.h"
+#include "wilt/checking/least_load.h"
 #include "wilt/checking/sample_filter.h"
-#include "wilt/checking/transcript.h"
 #include "wilt/properties/checks.h"
 #include "wilt/properties/model/generators.h"
 #include "wilt/properties/model/search.h"
@@ -168,72 +167,6 @@ Outcome many(Context& context) {
   return outcome;
 }
 
-// Fills fresh filters to the least load, with these keys or else with ordinary ones.
-Outcome reach_least_load(Context& context, Setting setting, const KeySeries* series, int filters) {
-  return context.attempt([&] {
-    for (int i = 0; i < filters; ++i) {
-      const auto count = static_cast<uint64_t>(std::ceil(kLeastLoad * setting.capacity));
-      SampleFilter filter(context, setting);
-      KeyList keys = filter.ordinary_keys().take(series == nullptr ? count : 0);
-      // Every other filter gets the series from its start, as an application would give it.
-      if (series != nullptr)
-        series->append(i % 2 == 0 ? 0 : context.random.next(), 0, 1, count, keys);
-      Outcome outcome = context.attempt([&] {
-        filter.add(keys);
-        require(filter.filter().seal(), Symptom::refusal,
-                "a filter for {} could not be built from 75% as many", describe(setting));
-        return Outcome();
-      });
-      if (outcome.status == Status::pass) continue;
-      for (Failure& failure : outcome.failures) {
-        if (failure.symptom != Symptom::refusal) continue;
-        failure.reduce_to(series == nullptr ? Conditions()
-                                            : Conditions{Condition::structured_keys});
-        Transcript transcript(context.traits());
-        transcript.target()
-            .create(setting, filter.seed())
-            ->insert(keys.view().slice(0, filter.stored() + 1));
-        failure.example = transcript.text();
-      }
-      return outcome;
-    }
-    return passed("");
-  });
-}
-
-// A table whose size is rounded up to a power of two is tightest just below one.
-Outcome least_load(Context& context) {
-  constexpr uint64_t kCapacities[] = {10'000, 12'000, 14'000, 15'500, 16'384, 62'000};
-  constexpr int kFiltersOfEach = 2;
-  // A weak hash may jam only one filter in ten. These many all escape that with a chance of 0.1%.
-  constexpr int kFiltersOfPlainCounters = 64;
-  skip_unless(context.traits().promised(WILT_SLOTS), "the filter does not keep slots");
-  std::vector<Setting> settings;
-  for (const uint64_t capacity : kCapacities) {
-    const Setting setting = nearest_setting(context, {capacity, kUsualRate});
-    if (setting.capacity >= kLeastLoadFrom) settings.push_back(setting);
-  }
-  skip_unless(!settings.empty(), "the target takes no capacity of 10,000", Reason::refused);
-
-  Outcomes outcomes(context);
-  for (const Setting setting : settings) {
-    if (!outcomes.already_failed({}))
-      outcomes.add(reach_least_load(context, setting, nullptr, kFiltersOfEach));
-  }
-  std::vector<KeySeries> all = counters(context.traits().key_size);
-  for (const KeySeries& series : names(context.traits().key_size)) all.push_back(series);
-  for (size_t i = 0; i < all.size() && !outcomes.already_failed({Condition::structured_keys});
-       ++i) {
-    const Setting setting = nearest_setting(context, {kCapacities[3], kUsualRate});
-    if (setting.capacity > kSeriesLength) break;
-    outcomes.add(reach_least_load(context, setting, &all[i],
-                                  i == 0 ? kFiltersOfPlainCounters : kFiltersOfEach));
-  }
-  Outcome outcome = outcomes.result();
-  if (outcome.status != Status::pass) return outcome;
-  return passed(fmt::format("on ordinary keys and on {} series", all.size()));
-}
-
 }  // namespace
 
 std::vector<Check> keys_checks() {
@@ -283,7 +216,7 @@ std::vector<Check> keys_checks() {
        .claim = "From 10,000 keys up, a filter of slots takes 75% of its capacity, of any keys",
        .cause = "The hash crowds keys that resemble each other into few buckets: add a final mix",
        .finds = {Symptom::refusal, {structured_keys}},
-       .run = least_load,
+       .run = judge_least_load,
        .work = 2},
       {.id = "keys.every-capacity",
        .claim = "Filters of every capacity up to 16,384, and many beyond, take and keep their keys",

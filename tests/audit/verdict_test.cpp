@@ -91,6 +91,19 @@ TEST_F(NoPass, ForAPatternNoneOfWhoseChecksApplies) {
   expect_incomplete(unruly("") + " --only 'keys.stored,yours.*'", "needs --keys");
 }
 
+TEST_F(NoPass, ForASecretOfTheProcessUnlessItIsPromised) {
+  const std::string salted = R"(    def insert(self, key): self.keys.add(hash(key) % 4096)
+    def contains(self, key): return hash(key) % 4096 in self.keys)";
+  const std::string command =
+      "PYTHONHASHSEED=random wilt audit 'pipe:python3 server.py' --only seed.ignored --run-seed 1";
+  write("server.py", python(salted));
+  expect_incomplete(command, "KEYED");
+  write("server.py", python("    promises = wilt_pipe.KEYED\n" + salted));
+  const Audited trusted = with_json(command);
+  EXPECT_EQ(trusted.status, 0);
+  EXPECT_THAT(trusted.json["summary"].get<std::string>(), HasSubstr("taken on trust"));
+}
+
 TEST_F(NoPass, ForAWildWriteAtAHugeCapacity) {
   EXPECT_THAT(with_json(unruly("crash_huge") + " --only settings.huge").findings(),
               ElementsAre("crash:huge-capacity"));
@@ -199,6 +212,15 @@ TEST_F(Findings, ACrashAtATinyCapacityIsOneAndHidesNoOther) {
   const Audited result = with_json(unruly("crash_tiny,lose_empty,dirty_clear,saves"));
   EXPECT_THAT(result.findings(),
               ElementsAre("lost-key:special-key", "crash:tiny-capacity", "rate:clear"));
+}
+
+TEST_F(Findings, TwoFaultsGiveTwo) {
+  const auto findings = [this](const char* misdeeds) {
+    return with_json(unruly(misdeeds)).findings();
+  };
+  EXPECT_THAT(findings("small,lose_empty"), ElementsAre("lost-key:special-key", "rate"));
+  EXPECT_THAT(findings("threads,saves,load_crashes"),
+              ElementsAre("lost-key:threads", "crash:damaged-bytes"));
 }
 
 TEST_F(Findings, AbsurdSettingsComeLast) {
