@@ -180,7 +180,7 @@ Report run_audit(const Audit& audit, const std::function<void(const Progress&)>&
   }
   all_run.get();
 
-  report.findings = find_faults(report.results, audit.accepted);
+  report.findings = group_into_findings(report.results, audit.accepted);
   const bool self_seeded = !report.findings.empty() && !runner.follows_its_seed();
   for (CheckResult& result : report.results) {
     const Status status = result.outcome.status;

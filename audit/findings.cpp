@@ -56,8 +56,8 @@ bool supports(const Finding& finding, const Check& check) {
   const Fault& described = check.finds;
   if (described.conditions.empty()) return described == fault;
   if (described.explains(fault.symptom, fault.conditions)) return true;
-  const bool breaks_calls = fault.symptom < Symptom::rate && described.symptom < Symptom::rate;
-  return breaks_calls && described.conditions == fault.conditions &&
+  const bool both_break_calls = breaks_a_call(fault.symptom) && breaks_a_call(described.symptom);
+  return both_break_calls && described.conditions == fault.conditions &&
          std::count(finding.checks.begin(), finding.checks.end(), &check) > 0;
 }
 
@@ -65,7 +65,7 @@ bool supports(const Finding& finding, const Check& check) {
 std::string general_cause(const Fault& fault) {
   const bool at_an_edge =
       fault.conditions.contains(Condition::tiny_capacity) || is_absurd(fault.conditions);
-  if (at_an_edge && fault.symptom < Symptom::rate) return check_with_id("settings.edge").cause;
+  if (at_an_edge && breaks_a_call(fault.symptom)) return check_with_id("settings.edge").cause;
   switch (fault.symptom) {
     case Symptom::crash:
       return "The call itself goes wrong on this case: replay it with a debug build. Keys may be "
@@ -109,13 +109,13 @@ auto severity(const Finding& finding) {
 
 }  // namespace
 
-std::vector<Finding> find_faults(const std::vector<CheckResult>& results,
-                                 const std::vector<std::string>& accepted) {
+std::vector<Finding> group_into_findings(const std::vector<CheckResult>& results,
+                                         const std::vector<std::string>& accepted) {
   std::vector<Finding> findings;
   std::vector<Sighting> sightings = sightings_in(results);
   // Rates come last, since wrong answers may account for them.
   std::stable_partition(sightings.begin(), sightings.end(), [](const Sighting& sighting) {
-    return sighting.failure.symptom < Symptom::rate;
+    return breaks_a_call(sighting.failure.symptom);
   });
   for (const auto& [check, failure] : sightings) {
     auto finding = findings.begin();

@@ -27,8 +27,8 @@ struct Finding {
 
 // Worst first. `accepted` has globs. One that matches a check accepts each fault that the check
 // shows by itself, but not a more general one, which merely fails that check too.
-std::vector<Finding> find_faults(const std::vector<CheckResult>& results,
-                                 const std::vector<std::string>& accepted);
+std::vector<Finding> group_into_findings(const std::vector<CheckResult>& results,
+                                         const std::vector<std::string>& accepted);
 
 // The start and the end of a case, if it is too long to show whole.
 std::string shortened(const std::string& example);

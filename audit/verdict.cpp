@@ -12,8 +12,7 @@ bool was_refused(const CheckResult& result) {
 }
 
 bool is_gap(const CheckResult& result) {
-  return (is_skipped(result) && leaves_a_gap(result.outcome.reason)) ||
-         (was_refused(result) && result.check->essential);
+  return leaves_a_gap(result.outcome.reason) || (was_refused(result) && result.check->essential);
 }
 
 // One of the pattern's checks, if all of them were skipped. Those in other shards may apply.

@@ -12,7 +12,7 @@ Verdict verdict_of(const Report& report);
 
 // Something that applies to the filter, and was not judged.
 struct Gap {
-  const CheckResult* result;  // that was skipped
+  const CheckResult* result;  // that was skipped, or cut short after a failure
   std::string pattern;        // if none of the checks that this --only pattern selects applies
 };
 std::vector<Gap> gaps_in(const Report& report);

@@ -71,6 +71,9 @@ struct Fault {
 // Whether a glob could match the id of some fault.
 bool may_name_a_fault(const std::string& glob);
 
+// Whether one call shows the symptom, as opposed to a count over many.
+inline bool breaks_a_call(Symptom symptom) { return symptom < Symptom::rate; }
+
 // A lost key and two answers that disagree are one thing, seen from two sides.
 bool are_alike(Symptom a, Symptom b);
 

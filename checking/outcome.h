@@ -83,7 +83,7 @@ struct Failure {
 struct Outcome {
   Status status = Status::pass;
   std::string summary;                     // one short line, with the figures
-  Reason reason = Reason::not_applicable;  // if skipped
+  Reason reason = Reason::not_applicable;  // if skipped; or if failed, and not finished
   std::vector<Failure> failures;           // if failed: at least one
   std::optional<MeasuredRate> rate;        // the worst, if any was measured
   Figures figures;

@@ -37,6 +37,7 @@ bool Outcomes::already_failed(const Conditions& conditions) const {
 Outcome Outcomes::result() const {
   if (!failed_.empty()) {
     Outcome first = failed_.front();
+    if (unjudged_) first.reason = unjudged_->reason;
     first.failures.clear();
     for (const Outcome& outcome : failed_) {
       first.failures.insert(first.failures.end(), outcome.failures.begin(), outcome.failures.end());

@@ -222,7 +222,12 @@ Outcome judge_settings(Context& context, const std::vector<Setting>& settings, R
     const Setting setting = rate_case.setting = nearest_setting(context, wanted);
     // A stand-in of another size belongs to another check.
     if (settings.size() > 1 && setting.capacity > kFarLarger * wanted.capacity) continue;
-    if (std::find(judged.begin(), judged.end(), setting) != judged.end()) continue;
+    // Nor does a stand-in add anything to a setting like it that was judged.
+    const auto is_like = [&](Setting other) {
+      const auto [low, high] = std::minmax(setting.capacity, other.capacity);
+      return other.rate == setting.rate && high <= (setting == wanted ? low : 2 * low);
+    };
+    if (std::any_of(judged.begin(), judged.end(), is_like)) continue;
     if (outcomes.already_failed(conditions_of(rate_case))) continue;
     judged.push_back(setting);
     outcomes.add(judge_rate(context, rate_case, context.alpha / settings.size()));

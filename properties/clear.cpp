@@ -9,7 +9,7 @@ namespace {
 Outcome reuse(Context& context) {
   skip_without(context, Operation::clear);
   skip_unless(!context.traits().built_once(), "the filter is build-once");
-  return search_scripts(context, 120, std::bind_front(script_around, Step::clear));
+  return search_scripts(context, /*cases=*/120, std::bind_front(script_around, Step::clear));
 }
 
 }  // namespace

@@ -8,7 +8,7 @@ namespace {
 
 Outcome keeps_keys(Context& context) {
   skip_without(context, Operation::merge);
-  return search_scripts(context, 300, std::bind_front(script_around, Step::merge),
+  return search_scripts(context, /*cases=*/300, std::bind_front(script_around, Step::merge),
                         &Effects::merges);
 }
 

@@ -18,12 +18,14 @@ Script any_sequence(Context& context, double size) {
 }  // namespace
 
 std::vector<Check> model_checks() {
-  return {{.id = "model.sequences",
-           .claim = "Any sequence of operations agrees with an exact multiset",
-           .cause = "One operation leaves state that a later one trusts",
-           .finds = {Symptom::lost_key, {Condition::lookup_first}},
-           .run = [](Context& context) { return search_scripts(context, 2500, any_sequence); },
-           .work = 1.5}};
+  return {
+      {.id = "model.sequences",
+       .claim = "Any sequence of operations agrees with an exact multiset",
+       .cause = "One operation leaves state that a later one trusts",
+       .finds = {Symptom::lost_key, {Condition::lookup_first}},
+       .run =
+           [](Context& context) { return search_scripts(context, /*cases=*/2500, any_sequence); },
+       .work = 1.5}};
 }
 
 }  // namespace wilt

@@ -36,7 +36,7 @@ Script removals(Context& context, double size) {
 
 Outcome others(Context& context) {
   skip_without(context, Operation::remove);
-  return search_scripts(context, 200, removals, &Effects::removed);
+  return search_scripts(context, /*cases=*/200, removals, &Effects::removed);
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ namespace {
 
 Outcome round_trip(Context& context) {
   skip_without(context, Operation::save);
-  return search_scripts(context, 200, std::bind_front(script_around, Step::reload));
+  return search_scripts(context, /*cases=*/200, std::bind_front(script_around, Step::reload));
 }
 
 // In case a salt comes from the clock. time() may lag a few milliseconds behind the finer clocks.

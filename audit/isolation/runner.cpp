@@ -201,7 +201,11 @@ Record Runner::perform(const Task& task, Traits* traits) const {
       continue;
     }
     std::erase_if(records, [](const Record& record) { return record.kind != Record::fallback; });
-    return records.empty() ? Record{.outcome = early_end} : records.back();
+    if (records.empty()) return {.outcome = early_end};
+    Outcome kept = records.back().outcome;
+    kept.reason = early_end.reason;
+    kept.failures.insert(kept.failures.end(), early_end.failures.begin(), early_end.failures.end());
+    return {.outcome = kept};
   }
 }
 

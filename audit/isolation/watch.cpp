@@ -218,7 +218,7 @@ Outcome in_light_of(Outcome outcome, const Watch& watch) {
   if (held_back && (ending == kOutOfMemory || watch.allocation_failed)) {
     return skipped(Reason::memory, "ran out of the memory that it was allowed");
   }
-  if (outcome.failures.front().symptom < Symptom::rate)
+  if (breaks_a_call(outcome.failures.front().symptom))
     add_circumstances(outcome.failures.front(), watch);
   return outcome;
 }

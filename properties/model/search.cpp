@@ -32,11 +32,14 @@ void ScriptSearch::test(const Script& script) {
   } else if (outcome.status == Status::pass) {
     has_passed_ = true;
   } else if (leaves_a_gap(outcome.reason) && limits_.more_memory == 0) {
-    throw Skip(outcome.summary, outcome.reason);
+    outcomes_.add(outcome);
+    is_cut_short_ = true;
   }
 }
 
-bool ScriptSearch::is_blocked() const { return outcomes_.already_failed({Condition::rare_key}); }
+bool ScriptSearch::nothing_left_to_find() const {
+  return is_cut_short_ || outcomes_.already_failed({Condition::rare_key});
+}
 
 Outcome ScriptSearch::result(const std::string& summary) {
   outcomes_.add(has_passed_ ? passed(summary)
@@ -48,7 +51,7 @@ Outcome search_scripts(Context& context, int cases, const ScriptMaker& make,
                        uint64_t Effects::*shown) {
   if (context.deep) cases *= kDeepFactor;
   ScriptSearch search(context);
-  for (int i = 0; i < cases && !search.is_blocked(); ++i) {
+  for (int i = 0; i < cases && !search.nothing_left_to_find(); ++i) {
     search.test(make(context, static_cast<double>(i) / (cases - 1)));
   }
   Outcome outcome = search.result(

@@ -71,6 +71,9 @@ TEST_F(NoPass, WhenTimeRunsOut) {
   const Audited result = expect_incomplete(
       unruly("slow,saves") + " --only keys.edge --time-limit 0.2", "raise or drop --time-limit");
   EXPECT_EQ(result.check("keys.edge")["reason"], "time");
+  // Nor does accepting what was found in that time make up for the rest.
+  expect_incomplete(unruly("slow,lose_empty") + " --only keys.edge --time-limit 2 --accept '*'",
+                    "did not finish");
   // A finding outranks a gap.
   EXPECT_EQ(run(unruly("slow,lose_all") + " --only keys.stored,keys.edge --time-limit 2").status,
             1);

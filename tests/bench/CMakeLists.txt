@@ -5,6 +5,8 @@ find_path(WILT_BOOST_BLOOM_INCLUDE boost/bloom/filter.hpp HINTS ${WILT_CONDA_PRE
 add_executable(wilt_bench EXCLUDE_FROM_ALL bench.cpp timing.cpp)
 target_link_libraries(wilt_bench PRIVATE wilt::checking nlohmann_json::nlohmann_json)
 set_target_properties(wilt_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${WILT_BIN_DIR})
+target_compile_definitions(wilt_bench PRIVATE
+  WILT_PYTHON_EXAMPLE="${PROJECT_SOURCE_DIR}/docs/examples/python/bloom.py")
 add_dependencies(wilt_bench wilt)
 
 # Only the peer is compiled for this very processor.

@@ -282,17 +282,23 @@ void time_files(Json& result) {
 }
 
 void time_audits(Json& result) {
-  std::string rows;
-  for (const char* target : {"blocked", "classic", "packed", "rocksdb"}) {
-    const std::string command =
-        shell_command({own_path().parent_path() / "wilt", "audit", target}) + " >/dev/null 2>&1";
+  const auto seconds = [](const std::string& target, const char* threat) {
+    const std::string command = shell_command({own_path().parent_path() / "wilt", "audit", target,
+                                               "--threat", threat, "--cases", "/dev/null"}) +
+                                " >/dev/null 2>&1";
     int status = 0;
     const double nanoseconds =
-        median_times({[&] { status = std::system(command.c_str()); }}, 1, 3, CLOCK_MONOTONIC)[0];
-    if (WEXITSTATUS(status) < 2)
-      rows += fmt::format("| `{}` | {:.1f} |\n", target, nanoseconds / 1e9);
+        median_times({[&] { status = std::system(command.c_str()); }}, 1, 1, CLOCK_MONOTONIC)[0];
+    return WEXITSTATUS(status) < 2 ? fmt::format("{:.1f}", nanoseconds / 1e9) : "incomplete";
+  };
+  std::string rows;
+  for (const char* target : {"blocked", "packed", "rocksdb"}) {
+    rows += fmt::format("| `{}` | {} | {} |\n", target, seconds(target, "none"),
+                        seconds(target, "chosen-keys"));
   }
-  add_table(result, "audits", {"target", "default audit, seconds"}, rows);
+  const std::string python = "pipe:" + shell_command({"python3", WILT_PYTHON_EXAMPLE});
+  rows += fmt::format("| the Python example | {} | |\n", seconds(python, "none"));
+  add_table(result, "audits", {"target", "`--threat none`, seconds", "default threat"}, rows);
 }
 
 }  // namespace
