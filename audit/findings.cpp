@@ -68,8 +68,8 @@ std::string general_cause(const Fault& fault) {
   if (at_an_edge && breaks_a_call(fault.symptom)) return check_with_id("settings.edge").cause;
   switch (fault.symptom) {
     case Symptom::crash:
-      return "The call itself goes wrong on this case: replay it with a debug build. Keys may be "
-             "unaligned, and end where readable memory does";
+      return "The call itself goes wrong on this case: replay it with a debug build. Any key in it "
+             "may be unaligned, and end where readable memory does";
     case Symptom::hang:
       return "A loop never ends, or a lock is never released, on this case";
     case Symptom::memory:

@@ -40,19 +40,20 @@ Ask cleared_and_refilled(Context& context, Setting setting) {
   return asking_ordinary(std::move(filter));
 }
 
-// Other keys take the place of those that were removed, where the filter allows it.
+// Other keys take the place of those that were removed, where the filter allows it. A key that it
+// would not remove counts as a false positive.
 Ask half_removed(Context& context, Setting setting) {
   const auto filter = std::make_shared<SampleFilter>(context, setting);
   const KeyList later = filter->ordinary_keys().take(setting.capacity / 2);
   const KeyList first = filter->ordinary_keys().take(setting.capacity);
   const size_t stored = filter->add(first);
   filter->seal();
+  const size_t half = stored / 2;
   size_t removed = 0;
-  while (removed < stored / 2 && filter->filter().remove(first[removed])) ++removed;
-  skip_unless(removed > 0, "the target removes no key", Reason::refused);
-  if (!context.traits().built_once()) filter->filter().insert(later.view().slice(0, removed));
+  for (size_t i = 0; i < half; ++i) removed += filter->remove(first[i]) ? 1 : 0;
+  if (!context.traits().built_once()) filter->add(later.view().slice(0, removed));
   return [=, asked = size_t{0}](uint64_t queries) mutable {
-    const Keys absent = first.view().slice(0, removed).slice(asked, queries);
+    const Keys absent = first.view().slice(0, half).slice(asked, queries);
     asked += absent.size();
     return filter->ask(absent);
   };

@@ -49,7 +49,8 @@ Outcome reach_least_load(Context& context, Setting setting, const KeySeries* ser
                       grouped(stored), series == nullptr ? "ordinary keys" : series->name,
                       grouped(count)),
           transcript.text()};
-      failure.reduce_to(series == nullptr ? Conditions() : Conditions{Condition::structured_keys});
+      failure.reduce_to(series == nullptr ? Conditions() : Conditions{Condition::structured_keys},
+                        {Condition::key_length, Condition::special_key});
       return failed(failure);
     }
     return Outcome();

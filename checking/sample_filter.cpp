@@ -108,6 +108,12 @@ uint64_t SampleFilter::offer_ordinary(uint64_t count) {
   return in_batches(*keys_, count, [this](Keys batch) { return filter_->insert(batch); });
 }
 
+bool SampleFilter::remove(Key key) {
+  const bool removed = filter_->remove(key);
+  stored_ -= removed ? 1 : 0;
+  return removed;
+}
+
 void SampleFilter::seal() {
   if (filter_->seal()) return;
   skip_unless(!may_stop_short(), "the target promises only slots, and could not be built",

@@ -38,6 +38,9 @@ class SampleFilter {
   // Inserts ordinary keys that may be refused, as past the capacity, until one is.
   uint64_t offer_ordinary(uint64_t count);
 
+  // Of a stored key. Returns whether the filter agreed.
+  bool remove(Key key);
+
   // Call before the first lookup. Throws Violation if the filter cannot be built.
   void seal();
 

@@ -176,7 +176,7 @@ std::vector<Check> keys_checks() {
   return {
       {.id = "keys.stored",
        .claim = "A filter takes `capacity` distinct keys and answers yes to each",
-       .cause = "Inserts and lookups derive different positions, or read outside the key",
+       .cause = "A key is dropped or moved on its way in, or lookups search for it elsewhere",
        .finds = {Symptom::lost_key},
        .run = [](Context& context) { return search_scripts(context, /*cases=*/400, full); },
        .essential = true},

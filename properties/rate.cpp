@@ -306,7 +306,7 @@ std::vector<Check> rate_checks() {
        .run = bind_front(after, History{cleared_and_refilled, clear, {Operation::clear}, true})},
       {.id = "rate.after-remove",
        .claim = "A removed key is absent again",
-       .cause = "Removal reports success and leaves the key, or some of its counters, in place",
+       .cause = "Removal does not find the key, or leaves it or some of its counters in place",
        .finds = rate_with({removal}),
        .run = bind_front(after, History{half_removed, removal, {Operation::remove}, false, 300})},
       {.id = "rate.after-merge",

@@ -44,7 +44,8 @@ Outcome others(Context& context) {
 std::vector<Check> remove_checks() {
   return {{.id = "remove.others",
            .claim = "Removing a key loses no other, nor a further copy of itself",
-           .cause = "Keys share a counter that wrapped or a fingerprint that was stored once",
+           .cause = "A removal takes what another key needs, such as a shared counter or "
+                    "fingerprint; or it reports failure when it succeeded",
            .finds = {Symptom::lost_key, {Condition::removal}},
            .run = others}};
 }

@@ -72,8 +72,17 @@ class DamagedLoads {
   explicit DamagedLoads(Context& context)
       : context_(context), guarded_(behind_guard_pages(context.target)), outcomes_(context) {}
 
-  void try_all(Setting setting, bool with_cuts) {
-    SampleFilter filter = SampleFilter(context_, setting).fill();
+  enum class Sample { tiny, usual, overfilled };
+
+  void try_all(Sample sample) {
+    constexpr uint64_t kMostKeysToOverfill = 5000;
+    const Setting setting =
+        nearest_setting(context_, {sample == Sample::usual ? 1000U : 30U, kUsualRate});
+    SampleFilter filter(context_, setting);
+    stored_ = filter.ordinary_keys().take(std::min<uint64_t>(setting.capacity, 4));
+    stored_ = KeyList(stored_.view().slice(0, filter.add(stored_)));
+    filter.fill();
+    if (sample == Sample::overfilled) filter.offer_ordinary(kMostKeysToOverfill);
     const std::string good = context_.traits().has(Operation::save)
                                  ? filter.filter().saved()
                                  : context_.random.bytes(setting.capacity);
@@ -93,7 +102,7 @@ class DamagedLoads {
       outcomes_.add(outcome);
     };
     for_each_overwrite(good, visit);
-    if (with_cuts) for_each_cut(good, visit);
+    if (sample == Sample::tiny) for_each_cut(good, visit);
   }
 
   Outcome result() {
@@ -122,6 +131,10 @@ class DamagedLoads {
     const uint64_t taken = own_memory().peak_address_space - peak;
     require(taken < kFarTooMuchMemory, Symptom::memory, "loading {} allocated {} MiB",
             counted(bytes.size(), "damaged byte"), grouped(taken / kMebibyte));
+    for (size_t i = 0; filter && context_.traits().has(Operation::remove) && i < stored_.size();
+         ++i) {
+      if (filter->contains_one(stored_[i])) filter->remove(stored_[i]);
+    }
     if (filter) use_damaged(*guarded_, *filter);
     refused_ += filter ? 0 : 1;
     return {};
@@ -130,6 +143,7 @@ class DamagedLoads {
   Context& context_;
   std::unique_ptr<Target> guarded_;
   Outcomes outcomes_;
+  KeyList stored_;  // a few of the keys in the saved filter
   std::map<Symptom, int> failures_;
   uint64_t tried_ = 0, refused_ = 0;
 };
@@ -137,8 +151,12 @@ class DamagedLoads {
 Outcome damaged(Context& context) {
   skip_without(context, Operation::load);
   DamagedLoads loads(context);
-  loads.try_all(nearest_setting(context, {30, kUsualRate}), true);
-  loads.try_all(nearest_setting(context, {1000, kUsualRate}), false);
+  loads.try_all(DamagedLoads::Sample::tiny);
+  loads.try_all(DamagedLoads::Sample::usual);
+  // A full table of slots may save more, such as the key that it last evicted.
+  if (context.traits().promised(WILT_SLOTS) && !context.traits().built_once()) {
+    loads.try_all(DamagedLoads::Sample::overfilled);
+  }
   return loads.result();
 }
 

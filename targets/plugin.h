@@ -39,7 +39,7 @@ enum {
   WILT_CONCURRENT_LOOKUPS = 2, /* may be asked from several threads */
   WILT_CONCURRENT_INSERTS = 4, /* may be filled from several threads */
   WILT_GROWS = 8,              /* keeps its rate past `capacity` */
-  WILT_SLOTS = 16              /* repeats use capacity, and an insert may be refused early */
+  WILT_SLOTS = 16              /* repeats use capacity; once it holds keys, it may refuse more */
 };
 uint32_t wilt_promises(void);
 
@@ -53,7 +53,8 @@ double wilt_rate(void* filter);
 /* Build-once filters: called between the inserts and the lookups. 0: built. */
 int wilt_seal(void* filter);
 
-/* Given stored keys only. 0: removed. */
+/* Given stored keys only. 0: removed, which frees its room. A key that stays counts against the
+ * rate. */
 int wilt_remove(void* filter, const uint8_t* key, size_t size);
 
 void wilt_clear(void* filter);

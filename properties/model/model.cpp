@@ -103,7 +103,9 @@ class Model {
   void refused(Key key) {
     ++refusals_;
     ++effects_.refused;
-    if (traits_.promised(WILT_SLOTS) || !counts_own_keys_) return;
+    // Slots can be taken by other keys, but are no excuse in an empty filter of some size.
+    const bool may_be_crowded = seen_.size() > 0 || script_.setting.capacity < kTinyCapacity;
+    if ((traits_.promised(WILT_SLOTS) && may_be_crowded) || !counts_own_keys_) return;
     if (seen_.size() >= script_.setting.capacity) return;
     const bool may_be_inverted = seen_.size() == 0 && traits_.c_names;
     throw Violation(

@@ -142,7 +142,10 @@ class Reduction {
     // crowd has such keys. A crowd also lands on one cell again and again, as a repeated key does.
     const bool is_coincidence = of_keys == Condition::rare_key && keys_in(script_) > 2;
     Conditions incidental;
-    if (follows_a_refusal()) {
+    if (follows_a_refusal() && has_other_operations()) {
+      needed.insert(Condition::overfill);  // the refusals may only show that it was full
+      needed.erase(Condition::repeats);
+    } else if (follows_a_refusal()) {
       needed = needed | Conditions{Condition::overfill, Condition::refusal};
     } else if (is_coincidence) {
       if (was_overfilled) needed.insert(Condition::overfill);
@@ -180,6 +183,11 @@ class Reduction {
   bool follows_a_refusal() const {
     return are_alike(failure_.symptom, Symptom::lost_key) &&
            failure_.circumstances.contains(Condition::refusal);
+  }
+
+  bool has_other_operations() const {
+    return std::any_of(script_.steps.begin(), script_.steps.end(),
+                       [](const Step& step) { return step.op >= Step::remove; });
   }
 
   // A merge step also looks up and inserts its keys, and the fault may lie in those calls.

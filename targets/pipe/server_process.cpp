@@ -24,8 +24,10 @@ constexpr int kShellSignalBase = 128;  // a shell exits with this plus its comma
 
 double seconds_from(const char* variable, double otherwise) {
   const char* text = std::getenv(variable);
-  const double seconds = text == nullptr ? otherwise : std::atof(text);
-  if (seconds > 0) return seconds;
+  if (text == nullptr) return otherwise;
+  char* end = nullptr;
+  const double seconds = std::strtod(text, &end);
+  if (seconds > 0 && *end == '\0') return seconds;
   throw Error(
       fmt::format("{} is not a positive number: give it in seconds, or unset it", variable));
 }

@@ -7,13 +7,14 @@
 #include <string.h>
 #include <unistd.h>
 
-#define MISDEEDS(X)                                                                            \
-  X(crash_on_load)                                                                             \
-  X(crash) X(exit) X(hang) X(print) X(eat) X(slow) X(killed) X(refuse) X(refuse_large)         \
-      X(refuse_keys) X(slots) X(assert) X(need_much) X(yes) X(loose) X(small) X(current_rate)  \
-          X(ignore_rate) X(crash_tiny) X(crash_huge) X(panic_huge) X(lose_empty) X(lose_all)   \
-              X(threads) X(integers) X(saves) X(load_allocates) X(load_crashes) X(dirty_clear) \
-                  X(no_contains)
+#define MISDEEDS(X)                                                                                \
+  X(crash_on_load)                                                                                 \
+  X(crash)                                                                                         \
+  X(exit) X(hang) X(print) X(eat) X(slow) X(killed) X(refuse) X(refuse_large) X(refuse_keys)       \
+      X(slots) X(assert) X(need_much) X(yes) X(loose) X(small) X(current_rate) X(ignore_rate)      \
+          X(crash_tiny) X(crash_huge) X(panic_huge) X(lose_empty) X(lose_all) X(threads)           \
+              X(integers) X(saves) X(load_allocates) X(load_crashes) X(dirty_clear) X(no_contains) \
+                  X(refuse_empty) X(never_removes)
 
 #define DECLARE(name) static int told_##name;
 MISDEEDS(DECLARE)
@@ -88,7 +89,7 @@ static int insert(Filter* filter, const uint8_t* key, size_t size) {
     char* volatile meal = malloc(1 << 20);
     if (meal != NULL) memset(meal, 1, 1 << 20);
   }
-  if (told_refuse_keys) return 1;
+  if (told_refuse_keys || (told_refuse_empty && size == 0)) return 1;
   if (told_lose_all || (told_lose_empty && size == 0)) return 0;
   for (uint64_t hash = hash_of(key, size), i = 0; i < filter->probes; ++i) {
     const uint64_t bit = stir(hash + i) % filter->bits;
@@ -114,6 +115,11 @@ static double own_rate(const Filter* filter) {
   uint64_t set = 0;
   for (uint64_t i = 0; i <= filter->bits / 8; ++i) set += __builtin_popcount(filter->bytes[i]);
   return pow((double)set / (double)filter->bits, (double)filter->probes);
+}
+
+static int fail_to_remove(Filter* filter, const uint8_t* key, size_t size) {
+  (void)filter, (void)key, (void)size;
+  return 1;
 }
 
 static void clear_half(Filter* filter) { memset(filter->bytes, 0, filter->bits / 16); }
@@ -152,6 +158,7 @@ void* wilt_resolve(const char* name) {
   OFFER("promises", promises, 1);
   OFFER("key_size", key_size, 1);
   OFFER("rate", own_rate, told_loose || told_current_rate || told_ignore_rate);
+  OFFER("remove", fail_to_remove, told_never_removes);
   OFFER("clear", clear_half, told_dirty_clear);
   OFFER("save", save, told_saves);
   OFFER("load", load, told_saves);

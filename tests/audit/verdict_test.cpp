@@ -67,6 +67,13 @@ TEST_F(NoPass, ForSlotsThatRefuseEveryKey) {
   EXPECT_EQ(run(unruly("slots,refuse_keys") + " --only yours.keys --keys keys.txt").status, 1);
 }
 
+TEST_F(NoPass, ForARefusalThatHidesBehindSlotsOrAFailedRemoval) {
+  EXPECT_THAT(with_json(unruly("slots,refuse_empty") + " --only keys.edge").findings(),
+              ElementsAre("refusal:special-key"));
+  EXPECT_THAT(with_json(unruly("never_removes") + " --only rate.after-remove").findings(),
+              ElementsAre("rate:remove"));
+}
+
 TEST_F(NoPass, WhenTimeRunsOut) {
   const Audited result = expect_incomplete(
       unruly("slow,saves") + " --only keys.edge --time-limit 0.2", "raise or drop --time-limit");
