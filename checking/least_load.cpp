@@ -51,6 +51,7 @@ Outcome reach_least_load(Context& context, Setting setting, const KeySeries* ser
           transcript.text()};
       failure.reduce_to(series == nullptr ? Conditions() : Conditions{Condition::structured_keys},
                         {Condition::key_length, Condition::special_key});
+      if (stored == 0) failure.basis = Basis::unrelated;  // an empty table is not crowded
       return failed(failure);
     }
     return Outcome();

@@ -8,7 +8,7 @@
 namespace wilt {
 
 void KeySeries::append(uint64_t base, uint64_t first, uint64_t step, uint64_t count,
-                    KeyList& keys) const {
+                       KeyList& keys) const {
   std::string key;
   for (uint64_t i = 0; i < count; ++i) {
     key.clear();
