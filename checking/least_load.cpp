@@ -12,15 +12,15 @@
 namespace wilt {
 namespace {
 
-// A table whose size is rounded up to a power of two is tightest just below one.
-constexpr uint64_t kTightCapacity = 15'500;
+// A table whose size is rounded up to a power of two is tightest somewhat below one.
+constexpr uint64_t kTightCapacity = 15'000;
 constexpr uint64_t kCapacities[] = {10'000, 12'000, 14'000, kTightCapacity, 16'384, 62'000};
 constexpr int kFiltersOfEach = 2;
 
 // Under a multiply-shift hash, about one cuckoo filter in ten jams early on 0, 1, 2 and so on, and
 // one in two hundred below the least load. So a few filters screen for the first, and only a
-// suspect is searched for the second. Each misses it with a chance of about 0.1%.
-constexpr int kFiltersToScreen = 64, kFiltersOfASuspect = 1500;
+// suspect is searched for the second. Each seldom misses it.
+constexpr int kFiltersToScreen = 64, kFiltersOfASuspect = 2000;
 constexpr double kClearlyEarlier = 0.97;
 
 // Of the series, from its start or from anywhere; or without one, ordinary keys.
@@ -68,8 +68,24 @@ uint64_t earliest_jam(Context& context, Setting setting, const KeySeries* series
   return fewest;
 }
 
-Outcome search_if_suspect(Context& context, Setting setting, const KeySeries& series) {
+// The capacity, within one doubling, at which the table has the least room to spare.
+Setting tightest_from(Context& context, Setting start) {
+  constexpr double kStep = 1.025, kMostRoom = 1.3;
+  Setting tightest = start;
+  double least_room = kMostRoom;
+  for (Setting setting = start; setting.capacity < 2 * start.capacity; setting.capacity *= kStep) {
+    if (!accepts(context.target, setting)) continue;
+    const double stored =
+        SampleFilter(context, setting).offer_ordinary(kMostRoom * setting.capacity + 1);
+    if (stored / setting.capacity < least_room) tightest = setting;
+    least_room = std::min(least_room, stored / setting.capacity);
+  }
+  return tightest;
+}
+
+Outcome search_if_suspect(Context& context, Setting start, const KeySeries& series) {
   return context.attempt([&] {
+    const Setting setting = tightest_from(context, start);
     const uint64_t usual = earliest_jam(context, setting, nullptr, kFiltersOfEach);
     const bool suspect =
         earliest_jam(context, setting, &series, kFiltersToScreen) < kClearlyEarlier * usual;

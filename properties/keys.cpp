@@ -217,7 +217,7 @@ std::vector<Check> keys_checks() {
        .cause = "The hash crowds keys that resemble each other into few buckets: add a final mix",
        .finds = {Symptom::refusal, {structured_keys}},
        .run = judge_least_load,
-       .work = 2},
+       .work = 3},
       {.id = "keys.every-capacity",
        .claim = "Filters of every capacity up to 16,384, and many beyond, take and keep their keys",
        .cause = too_tight,

@@ -1,10 +1,13 @@
 """Repeats the audit under fresh run seeds, which takes too long for CI.
 
-usage: trials.py WILT bugs|deep|sound RUNS
+usage: trials.py WILT bugs|deep|sound|busy RUNS
 """
 import json
+import os
+import signal
 import subprocess
 import sys
+import time
 
 wilt, which, runs = sys.argv[1], sys.argv[2], int(sys.argv[3])
 
@@ -21,6 +24,21 @@ def is_caught(bug):
     return subprocess.run(["bash", "-c", check["replay"]], capture_output=True).returncode == 1
 
 
+def start_audit(name, run_seed):
+    command = [wilt, "audit", name, "--threat", "none", "--run-seed", str(run_seed), "--json", "-"]
+    return subprocess.Popen(command + ["--cases", os.devnull], stdout=subprocess.PIPE,
+                            stderr=subprocess.DEVNULL, start_new_session=True)
+
+
+def verdict_of(audit):
+    result = json.loads(audit.communicate()[0])
+    return result["verdict"], [finding["id"] for finding in result["findings"]]
+
+
+def send_to_all(audits, sign):
+    subprocess.run(["pkill", f"-{sign.name}", "--session", ",".join(str(audit.pid) for audit in audits)])
+
+
 targets = report("targets")["targets"]
 wrong = 0
 if which == "sound":
@@ -30,6 +48,21 @@ if which == "sound":
         result = report("audit", name, "--threat", "none" if name == "zoo:sound-integers" else "chosen-keys")
         wrong += result["verdict"] != "pass"
         print(name, result["run_seed"], result["verdict"], f"{result['seconds']:.1f} s", flush=True)
+elif which == "busy":
+    # Audits that run at once, three checks each, are their own load: 20 make 60 busy processes.
+    # All are also paused for a minute.
+    names = ["blocked", "zoo:empty-skipped", "zoo:sound-cuckoo", "zoo:unsynchronised", "zoo:wrong-formula"]
+    cases = [(names[run % len(names)], run) for run in range(runs)]
+    idle = [verdict_of(start_audit(*case)) for case in cases]
+    audits = [start_audit(*case) for case in cases]
+    time.sleep(5)
+    send_to_all(audits, signal.SIGSTOP)
+    time.sleep(60)
+    send_to_all(audits, signal.SIGCONT)
+    for case, audit, expected in zip(cases, audits, idle):
+        verdict = verdict_of(audit)
+        wrong += verdict != expected
+        print(*case, verdict, "as when idle" if verdict == expected else f"but {expected} when idle")
 else:
     for bug in targets:
         if bug["kind"] == "bug" and bug["deep"] == (which == "deep"):

@@ -7,15 +7,14 @@
 #include <string.h>
 #include <unistd.h>
 
-#define MISDEEDS(X)                                                                                \
-  X(crash_on_load)                                                                                 \
-  X(crash)                                                                                         \
-  X(exit)                                                                                          \
-  X(hang) X(print) X(eat) X(slow) X(killed) X(refuse) X(refuse_large) X(refuse_keys) X(slots)      \
-      X(assert) X(need_much) X(yes) X(loose) X(small) X(current_rate) X(ignore_rate) X(crash_tiny) \
-          X(crash_huge) X(panic_huge) X(lose_empty) X(lose_all) X(threads) X(integers) X(saves)    \
-              X(load_allocates) X(load_crashes) X(dirty_clear) X(no_contains) X(refuse_empty)      \
-                  X(never_removes)
+/* clang-format off */
+#define MISDEEDS(X) \
+  X(crash_on_load) X(crash) X(exit) X(hang) X(print) X(eat) X(slow) X(killed) X(refuse) \
+  X(refuse_large) X(refuse_keys) X(slots) X(assert) X(need_much) X(yes) X(loose) X(small) \
+  X(current_rate) X(ignore_rate) X(crash_tiny) X(crash_huge) X(panic_huge) X(lose_empty) \
+  X(lose_all) X(threads) X(integers) X(saves) X(load_allocates) X(load_crashes) X(dirty_clear) \
+  X(no_contains) X(refuse_empty) X(never_removes)
+/* clang-format on */
 
 #define DECLARE(name) static int told_##name;
 MISDEEDS(DECLARE)
