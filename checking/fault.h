@@ -56,7 +56,10 @@ inline constexpr uint64_t kTinyCapacity = 20;
 inline constexpr double kUsualRate = 0.01, kLowestSaneRate = 1e-9, kHighestSaneRate = 0.5;
 
 struct Fault {
-  Symptom symptom = Symptom::bad_result;
+  Fault() : Fault(Symptom::bad_result) {}
+  Fault(Symptom seen, Conditions needed = {}) : symptom(seen), conditions(std::move(needed)) {}
+
+  Symptom symptom;
   Conditions conditions;
 
   // Whether this fault would show as `seen` in a case with these conditions.

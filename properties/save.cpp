@@ -116,7 +116,7 @@ class DamagedLoads {
  private:
   // A crash costs a process, and a hang its patience too.
   bool is_fruitless() {
-    constexpr int kMostCrashes = 40, kMostHangs = 8, kMostOthers = 400;
+    static constexpr int kMostCrashes = 40, kMostHangs = 8, kMostOthers = 400;
     return std::any_of(failures_.begin(), failures_.end(), [](const auto& counted) {
       const auto [symptom, count] = counted;
       return count >= (symptom == Symptom::hang    ? kMostHangs

@@ -104,9 +104,9 @@ std::string tally(const Report& report) {
 std::string describe(const Gap& gap) {
   const Outcome& outcome = gap.result->outcome;
   const std::string& id = gap.result->check->id;
-  const std::string skip = outcome.status == Status::skipped
-                               ? fmt::format("{} was skipped ({})", id, outcome.summary)
-                               : id + " failed, and did not finish";
+  std::string skip = outcome.status == Status::skipped
+                         ? fmt::format("{} was skipped ({})", id, outcome.summary)
+                         : id + " failed, and did not finish";
   if (!gap.pattern.empty()) {
     return fmt::format("no check of --only '{}' applies, as {}; choose others", gap.pattern, skip);
   }

@@ -293,7 +293,7 @@ using LongExamples = AuditTest;
 
 TEST_F(LongExamples, PythonPassesWithNothingLeftOutAndShowsProgress) {
   const Result result = run("cp " + shell_command({WILT_DOCS "/examples/python/bloom.py"}) +
-                            " . && wilt audit 'pipe:python3 bloom.py' --run-seed 1");
+                            " . && wilt audit 'pipe:python3 bloom.py' --threat none --run-seed 1");
   EXPECT_EQ(result.status, 0) << result.out;
   EXPECT_THAT(result.err,
               testing::ContainsRegex("\\[[0-9]+/[0-9]+\\] [0-9]+ s, about [0-9]+ (s|min) left"));

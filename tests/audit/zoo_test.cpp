@@ -151,12 +151,13 @@ TEST_F(Zoo, TheDefaultDesignPasses) {
 
 using LongDesigns = AuditTest;
 
-TEST_F(LongDesigns, PassWithEachKeyedHash) {
-  for (const std::string& design : core_design_names()) {
-    for (const char* hash : {":siphash", ":aes"}) {
-      const Audited result = audit(design + hash + " --threat observer");
-      EXPECT_EQ(result.status, 0) << result.out << result.err;
-    }
+// A hash is the same code under every design, so the second one is tried with the default alone.
+TEST_F(LongDesigns, Pass) {
+  std::vector<std::string> targets = core_design_names();
+  targets.emplace_back("blocked:aes");
+  for (const std::string& target : targets) {
+    const Audited result = audit(target + " --threat observer");
+    EXPECT_EQ(result.status, 0) << result.out << result.err;
   }
 }
 

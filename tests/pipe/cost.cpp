@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <numeric>
 
+#include "wilt/base/error.h"
 #include "wilt/checking/sample_filter.h"
 #include "wilt/targets/libraries/libraries.h"
 
@@ -45,9 +46,9 @@ void time_piped(Times& times) {
   const wilt::KeyList stored = keys.take(kKeys), absent = keys.take(kKeys);
   const auto guava = wilt::open_library("guava");
   for (int round = 0; round < kRounds; ++round) {
-    wilt::SampleFilter subject(*guava, {kKeys, 0.01}, draw_seed(random));
+    wilt::SampleFilter subject(*guava, {kKeys, 0.01}, draw_seed(random), keys);
     times.insert.time_each_batch(stored, [&](wilt::Keys batch) { subject.add(batch); });
-    times.lookup.time_each_batch(absent, [&](wilt::Keys batch) { subject.ask(batch).hits; });
+    times.lookup.time_each_batch(absent, [&](wilt::Keys batch) { subject.ask(batch); });
   }
 }
 

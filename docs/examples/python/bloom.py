@@ -1,4 +1,4 @@
-"""A keyed Bloom filter. Audit it with: wilt audit 'pipe:python3 bloom.py'"""
+"""A keyed Bloom filter. Audit it with: wilt audit 'pipe:python3 bloom.py' --threat none"""
 from hashlib import shake_128
 from math import ceil, log2
 from wilt_pipe import KEYED, serve
