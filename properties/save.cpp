@@ -116,13 +116,12 @@ class DamagedLoads {
  private:
   // A crash costs a process, and a hang its patience too.
   bool is_fruitless() {
-    static constexpr int kMostCrashes = 40, kMostHangs = 8, kMostOthers = 400;
-    return std::any_of(failures_.begin(), failures_.end(), [](const auto& counted) {
-      const auto [symptom, count] = counted;
-      return count >= (symptom == Symptom::hang    ? kMostHangs
-                       : symptom == Symptom::crash ? kMostCrashes
-                                                   : kMostOthers);
-    });
+    constexpr int kMostCrashes = 40, kMostHangs = 8, kMostOthers = 400;
+    for (const auto& [symptom, count] : failures_) {
+      if (symptom == Symptom::hang && count >= kMostHangs) return true;
+      if (count >= (symptom == Symptom::crash ? kMostCrashes : kMostOthers)) return true;
+    }
+    return false;
   }
 
   Outcome load_and_use(const std::string& bytes, const Seed& seed) {
