@@ -181,7 +181,7 @@ std::string Watch::whereabouts() const {
       static_cast<size_t>(thread->operation) >= std::size(kOperations)) {
     return "between calls";
   }
-  const std::string call = "in " + traits.function_name(thread->operation);
+  std::string call = "in " + traits.function_name(thread->operation);
   if (thread->batch != 0) return fmt::format("{} of {}", call, counted(thread->batch, "key"));
   if (thread->key_size == kNoKey) return call;
   if (thread->key_size > sizeof thread->key) {
