@@ -57,8 +57,7 @@ bool supports(const Finding& finding, const Check& check) {
   if (described.conditions.empty()) return described == fault;
   if (described.explains(fault.symptom, fault.conditions)) return true;
   const bool both_break_calls = breaks_a_call(fault.symptom) && breaks_a_call(described.symptom);
-  return both_break_calls && described.conditions == fault.conditions &&
-         std::count(finding.checks.begin(), finding.checks.end(), &check) > 0;
+  return both_break_calls && described.conditions == fault.conditions && finding.fails(check);
 }
 
 // What can be said from the symptom and the setting alone.
@@ -109,6 +108,10 @@ auto severity(const Finding& finding) {
 
 }  // namespace
 
+bool Finding::fails(const Check& check) const {
+  return std::find(checks.begin(), checks.end(), &check) != checks.end();
+}
+
 std::vector<Finding> group_into_findings(const std::vector<CheckResult>& results,
                                          const std::vector<std::string>& accepted) {
   std::vector<Finding> findings;
@@ -123,8 +126,7 @@ std::vector<Finding> group_into_findings(const std::vector<CheckResult>& results
     if (finding == findings.end()) {
       finding = findings.insert(finding, {{failure.symptom, failure.conditions}, failure});
     }
-    std::vector<const Check*>& checks = finding->checks;
-    if (std::find(checks.begin(), checks.end(), check) == checks.end()) checks.push_back(check);
+    if (!finding->fails(*check)) finding->checks.push_back(check);
     finding->accepted |=
         matches_any(accepted, check->id) && failure.conditions == finding->fault.conditions;
   }

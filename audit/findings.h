@@ -23,6 +23,8 @@ struct Finding {
   bool accepted = false;
   std::string replay;
   std::string case_file, case_file_error;  // for a case that is too long to show
+
+  bool fails(const Check& check) const;
 };
 
 // Worst first. `accepted` has globs. One that matches a check accepts each fault that the check

@@ -7,12 +7,17 @@ namespace {
 
 bool is_skipped(const CheckResult& result) { return result.outcome.status == Status::skipped; }
 
-bool was_refused(const CheckResult& result) {
-  return is_skipped(result) && result.outcome.reason == Reason::refused;
+bool is_gap(const CheckResult& result) {
+  const Reason reason = result.outcome.reason;
+  return leaves_a_gap(reason) ||
+         (is_skipped(result) && reason == Reason::refused && result.check->essential);
 }
 
-bool is_gap(const CheckResult& result) {
-  return leaves_a_gap(result.outcome.reason) || (was_refused(result) && result.check->essential);
+// Null if the run left the check out.
+const CheckResult* result_of(const Report& report, const Check& check) {
+  const auto found = std::find_if(report.results.begin(), report.results.end(),
+                                  [&](const CheckResult& one) { return one.check == &check; });
+  return found == report.results.end() ? nullptr : &*found;
 }
 
 // One of the pattern's checks, if all of them were skipped. Those in other shards may apply.
@@ -22,31 +27,32 @@ const CheckResult* without_evidence(const Report& report, const std::string& pat
   all_shards.shard = all_shards.shards = 1;
   const CheckResult* last = nullptr;
   for (const Check* check : select_checks(all_shards)) {
-    const auto result = std::find_if(report.results.begin(), report.results.end(),
-                                     [&](const CheckResult& one) { return one.check == check; });
-    if (result == report.results.end() || !is_skipped(*result) || is_gap(*result)) return nullptr;
-    last = &*result;
+    last = result_of(report, *check);
+    if (last == nullptr || !is_skipped(*last) || is_gap(*last)) return nullptr;
   }
   return last;
+}
+
+// Whether the run judged all that could show a finding of this id.
+bool could_have_found(const Report& report, const std::string& glob) {
+  const auto was_left_out = [&](const Check& check) {
+    const CheckResult* result = result_of(report, check);
+    return matches_any({glob}, check.finds.id()) && (result == nullptr || is_gap(*result));
+  };
+  return may_name_a_fault(glob) && report.audit.selection.is_whole() &&
+         std::none_of(all_checks().begin(), all_checks().end(), was_left_out);
 }
 
 }  // namespace
 
 std::vector<Gap> gaps_in(const Report& report) {
-  const std::vector<CheckResult>& results = report.results;
   std::vector<Gap> gaps;
-  for (const CheckResult& result : results) {
+  for (const CheckResult& result : report.results) {
     if (is_gap(result)) gaps.push_back({&result});
   }
   for (const std::string& pattern : report.audit.selection.only) {
     if (const CheckResult* result = without_evidence(report, pattern))
       gaps.push_back({result, pattern});
-  }
-  // A shard without an essential check must not pass a target that refuses everything.
-  const auto refused = std::find_if(results.begin(), results.end(), was_refused);
-  if (gaps.empty() && refused != results.end() &&
-      std::all_of(results.begin(), results.end(), is_skipped)) {
-    gaps.push_back({&*refused});
   }
   return gaps;
 }
@@ -61,15 +67,19 @@ Verdict verdict_of(const Report& report) {
 bool is_accepted(const Report& report, const CheckResult& result) {
   return result.outcome.status == Status::fail &&
          std::all_of(report.findings.begin(), report.findings.end(), [&](const Finding& finding) {
-           return finding.accepted ||
-                  std::count(finding.checks.begin(), finding.checks.end(), result.check) == 0;
+           return finding.accepted || !finding.fails(*result.check);
          });
+}
+
+bool no_longer_fails(const Report& report, const CheckResult& result) {
+  return matches_any(report.audit.accepted, result.check->id) && !is_skipped(result) &&
+         result.outcome.status != Status::fail;
 }
 
 std::vector<std::string> stale_acceptances(const Report& report) {
   std::vector<std::string> stale;
   for (const std::string& glob : report.audit.accepted) {
-    bool was_tested = may_name_a_fault(glob) && report.audit.selection.is_whole();
+    bool was_tested = could_have_found(report, glob);
     bool occurs = false;
     for (const CheckResult& result : report.results) {
       if (!matches_any({glob}, result.check->id)) continue;

@@ -20,6 +20,9 @@ std::vector<Gap> gaps_in(const Report& report);
 // Whether the check failed, and all its findings are accepted.
 bool is_accepted(const Report& report, const CheckResult& result);
 
+// Whether --accept names the check, and it was judged and did not fail.
+bool no_longer_fails(const Report& report, const CheckResult& result);
+
 // The --accept patterns that this audit could have matched, and did not.
 std::vector<std::string> stale_acceptances(const Report& report);
 

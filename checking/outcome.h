@@ -19,6 +19,7 @@ enum class Status { pass, fail, exposed, skipped };
 enum class Reason {
   not_applicable,  // the filter lacks the operation, or is not of that kind
   refused,         // the filter refused the setting or the keys
+  no_setting,      // the filter refused every setting
   power,           // there was too little evidence either way
   time,
   memory,

@@ -69,7 +69,8 @@ struct BrokenCase {
 void drop_needless_history(Context& context, BrokenCase& broken, double alpha) {
   constexpr double kNearlyBroken = 1.15, kFarWorse = 3;
   const RateCase control{.setting = broken.rate_case.setting,
-                         .by_asked_rate = broken.rate_case.by_asked_rate};
+                         .by_asked_rate = broken.rate_case.by_asked_rate,
+                         .precise = true};
   const RateResult result = test_rate(context, control, alpha);
   if (result.decision == Decision::broken && broken.result.rate() < kFarWorse * result.rate()) {
     broken = {control, result};
@@ -170,8 +171,9 @@ RateResult test_rate(Context& context, const RateCase& rate_case, double alpha) 
   const bool one =
       one_instance_suffices(rate_case) && is_concentrated({setting.capacity, test.promise});
   if (rate_case.least_instances == 0) {
-    test.least_queries =
+    test.cheap_queries =
         std::min(kHitsToSharpen / test.promise, one ? kCheapQueriesForOne : kCheapQueriesForMany);
+    if (rate_case.precise) test.least_queries = test.cheap_queries;
   }
   if (context.deep) test.most_queries *= kDeepFactor;
   if ((one ? kHitsForOne : kHitsForMany) / test.promise > test.most_queries) {

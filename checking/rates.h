@@ -27,6 +27,7 @@ struct RateCase {
   // For structured keys, on which no one filter stands for the mean: judge at least so many.
   uint64_t least_instances = 0;
   bool by_asked_rate = false;  // a looser promise of the filter's own is no excuse
+  bool precise = false;        // the measured rate matters, and not only the decision
 };
 
 // The rate that full filters state for themselves, as a mean with its standard error; or else the

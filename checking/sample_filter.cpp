@@ -57,7 +57,7 @@ Setting nearest_setting(Context& context, Setting wanted) {
   }
   if (context.setting && accepts(context, *context.setting)) return *context.setting;
   throw Skip("the target refused every setting tried: name one with --capacity and --rate",
-             Reason::refused);
+             Reason::no_setting);
 }
 
 SampleFilter::SampleFilter(Target& target, Setting setting, const Seed& seed, KeyStream& keys)

@@ -78,6 +78,10 @@ std::string spell(Key key) {
   return is_text ? fmt::format("\"{}\"", key) : "hex:" + to_hex(key);
 }
 
+std::string spell(Setting setting) {
+  return fmt::format("create({}, {})", setting.capacity, setting.rate);
+}
+
 std::string spell(Keys keys) {
   const bool few = keys.size() <= kMostKeysOnALine;
   std::string text = "[";

@@ -14,6 +14,9 @@ std::string spell(Key key);
 // ["a", "b"], or for more than a few, one to a line.
 std::string spell(Keys keys);
 
+// create(1000, 0.01)
+std::string spell(Setting setting);
+
 class Transcript {
  public:
   // Of a real target, with what it answered.

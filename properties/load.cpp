@@ -6,6 +6,7 @@
 #include "wilt/checking/layout/layout.h"
 #include "wilt/checking/rates.h"
 #include "wilt/checking/statistics/ideal_filter.h"
+#include "wilt/checking/transcript.h"
 #include "wilt/properties/checks.h"
 
 namespace wilt {
@@ -115,9 +116,7 @@ Outcome unused_regions(Context& context) {
       fmt::format("a filter for {} uses {} of its {} bytes", describe(huge),
                   percent(static_cast<double>(saved.in_use) / saved.all), grouped(saved.all));
   if (saved.are_all_in_use() || !too_few) return passed(summary);
-  return failed({Symptom::rate, summary,
-                 fmt::format("create({}, {}), insert any 20,000 keys, and save it", huge.capacity,
-                             huge.rate)});
+  return failed({Symptom::rate, summary, spell(huge) + ", insert any 20,000 keys, and save it"});
 }
 
 }  // namespace

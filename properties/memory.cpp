@@ -5,6 +5,7 @@
 
 #include "wilt/base/text.h"
 #include "wilt/checking/sample_filter.h"
+#include "wilt/checking/transcript.h"
 #include "wilt/properties/checks.h"
 
 namespace wilt {
@@ -25,8 +26,7 @@ Outcome bounded(Context& context) {
   };
 
   const Setting small = nearest_setting(context, {100, kUsualRate});
-  context.note_case(fmt::format("create({}, {}), fill it with any keys, and keep it",
-                                small.capacity, small.rate));
+  context.note_case(spell(small) + ", fill it with any keys, and keep it");
   std::vector<SampleFilter> live;
   while (live.size() < kSmallFilters) {
     live.push_back(SampleFilter(context, small).fill());
@@ -37,8 +37,7 @@ Outcome bounded(Context& context) {
   weigh("a million lookups");
 
   const Setting large = nearest_setting(context, {100'000, 1e-4});
-  context.note_case(fmt::format("create({}, {}), insert any key, destroy it, and so on",
-                                large.capacity, large.rate));
+  context.note_case(spell(large) + ", insert any key, destroy it, and so on");
   for (size_t made = 1; made <= kLargeFilters; ++made) {
     SampleFilter(context, large).offer_ordinary(1);
     if (made % 100 == 0) {

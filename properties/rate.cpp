@@ -6,6 +6,7 @@
 #include "wilt/checking/histories.h"
 #include "wilt/checking/outcomes.h"
 #include "wilt/checking/statistics/ideal_filter.h"
+#include "wilt/checking/transcript.h"
 #include "wilt/properties/checks.h"
 
 namespace wilt {
@@ -56,6 +57,7 @@ Outcome small(Context& context) {
 Outcome tightest(Context& context) {
   constexpr int kPointsInAnOctave = 5;
   constexpr uint64_t kQueries = 40'000, kFinestStep = 400;  // as a part of the capacity
+  constexpr double kLevel = 0.7;  // rates of 1% stay this close by chance: five standard errors
   const double ratio = std::exp2(1.0 / kPointsInAnOctave);
   const Setting start = nearest_setting(context, {kConcentratedCapacity, kUsualRate});
   const auto excess_at = [&](uint64_t capacity) {
@@ -64,14 +66,16 @@ Outcome tightest(Context& context) {
     return filter.ask_ordinary(kQueries).rate() / std::max(filter.promise(), 1e-300);
   };
   uint64_t best = start.capacity;
-  double highest = 0;
+  double highest = 0, lowest = HUGE_VAL;
   for (int i = 0; i < kPointsInAnOctave; ++i) {
     const uint64_t capacity = start.capacity * std::pow(ratio, i);
     const double excess = excess_at(capacity);
     if (excess > highest) best = capacity;
     highest = std::max(highest, excess);
+    lowest = std::min(lowest, excess);
   }
-  for (uint64_t step = best * (ratio - 1) / 2; step > best / kFinestStep; step /= 2) {
+  const bool has_steps = lowest < kLevel * highest;
+  for (uint64_t step = best * (ratio - 1) / 2; has_steps && step > best / kFinestStep; step /= 2) {
     if (excess_at(best + step) > highest / 2) best += step;
   }
   return judge_rate(context, {{best, start.rate}}, context.alpha);
@@ -92,8 +96,7 @@ Outcome huge(Context& context) {
     setting = {static_cast<uint64_t>(bits / textbook_bits_per_key(rate)), rate};
     if (accepts(context.target, setting)) break;
   }
-  context.note_case(
-      fmt::format("create({}, {}), and fill it with any keys", setting.capacity, rate));
+  context.note_case(spell(setting) + ", and fill it with any keys");
   SampleFilter filter(context, setting);
   RateResult result;
   for (int stage = 1; stage <= kStages && result.decision != Decision::broken; ++stage) {
@@ -127,12 +130,11 @@ Outcome follows_asked_rate(Context& context) {
       if (stated.back().second.most() >= kClearlyLess * own.least()) continue;
       ++followed;
       if (own.least() <= kMargin * asked) continue;
-      Outcome outcome =
-          failed({Symptom::rate,
-                  fmt::format("promises {} where {} was asked, though it follows the asked rate",
-                              percent(own.mean), percent(asked)),
-                  fmt::format("create({}, {}), fill it with any keys, and ask for its rate",
-                              capacity, asked)});
+      Outcome outcome = failed(
+          {Symptom::rate,
+           fmt::format("promises {} where {} was asked, though it follows the asked rate",
+                       percent(own.mean), percent(asked)),
+           spell(Setting{capacity, asked}) + ", fill it with any keys, and ask for its rate"});
       outcome.rate = {own.mean, asked};
       return outcome;
     }
@@ -238,7 +240,10 @@ std::vector<Check> rate_checks() {
        .claim = "The rate holds at 100,000 keys and 1%, or at the nearest setting accepted",
        .cause = "The filter is too small for its promise, or parts of its hash are not independent",
        .finds = rate_with({}),
-       .run = [](Context& context) { return judge_settings(context, {kTypicalSetting}); },
+       .run =
+           [](Context& context) {
+             return judge_settings(context, {kTypicalSetting}, {.precise = true});
+           },
        .essential = true},
       {.id = "rate.sweep",
        .claim = "The rate holds for promises from 0.5 to 0.0001",

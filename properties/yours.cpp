@@ -6,6 +6,7 @@
 #include "wilt/checking/keys/key_set.h"
 #include "wilt/checking/outcomes.h"
 #include "wilt/checking/rates.h"
+#include "wilt/checking/transcript.h"
 #include "wilt/properties/checks.h"
 
 namespace wilt {
@@ -33,15 +34,15 @@ Setting setting_for(Context& context, uint64_t keys) {
 Outcome setting_holds(Context& context) {
   skip_unless(context.setting.has_value(), "needs --capacity and --rate");
   const Setting setting = *context.setting;
-  context.note_case(
-      fmt::format("create({}, {}), and fill it with any keys", setting.capacity, setting.rate));
+  context.note_case(spell(setting) + ", and fill it with any keys");
   {
     SampleFilter filter(context, setting);
     const KeyStream keys = filter.ordinary_keys();
     filter.fill().require_held(keys, filter.stored());
     skip_unless(filter.stored() > 0, "the target stored no key at your setting", Reason::refused);
   }
-  return judge_rate(context, {.setting = setting, .by_asked_rate = true}, context.alpha);
+  return judge_rate(context, {.setting = setting, .by_asked_rate = true, .precise = true},
+                    context.alpha);
 }
 
 Outcome keys_are_kept(Context& context) {
@@ -50,8 +51,7 @@ Outcome keys_are_kept(Context& context) {
   const bool slots = context.traits().promised(WILT_SLOTS);
   const Setting setting =
       setting_for(context, std::max<uint64_t>(keys.size(), slots ? kLeastLoadFrom : 0));
-  context.note_case(
-      fmt::format("create({}, {}), and insert your keys in order", setting.capacity, setting.rate));
+  context.note_case(spell(setting) + ", and insert your keys in order");
   SampleFilter filter(context, setting);
   const size_t stored = filter.add(keys);
   filter.seal();
@@ -116,9 +116,9 @@ class UserKeyRates {
     if (result.decision == Decision::undecided) return over_many_filters();
     Outcome outcome = outcome_of(result, "on your keys");
     for (Failure& failure : outcome.failures) {
-      failure.example += fmt::format(
-          "\ncreate({}, {}), and insert a random half of your keys; the absent {} got yes",
-          wanted.capacity, wanted.rate, show_key(filter.answering(true, absent)[0]));
+      failure.example +=
+          fmt::format("\n{}, and insert a random half of your keys; the absent {} got yes",
+                      spell(wanted), show_key(filter.answering(true, absent)[0]));
     }
     return blaming_the_keys(context_, wanted, outcome);
   }
@@ -143,8 +143,7 @@ class UserKeyRates {
     if (result.decision != Decision::broken) return skipped(Reason::not_applicable, "");
     Outcome outcome = outcome_of(result, "with all your keys stored");
     outcome.failures[0].example +=
-        fmt::format("\ncreate({}, {}), insert your keys, and look up random ones", setting.capacity,
-                    setting.rate);
+        fmt::format("\n{}, insert your keys, and look up random ones", spell(setting));
     return blaming_the_keys(context_, setting, outcome);
   }
 

@@ -113,8 +113,7 @@ std::string to_text(const AttackReport& report, bool colour) {
   text += '\n';
   for (const std::string& line : describe_damage(attack, damage, report.setting))
     text += line + '\n';
-  return text + fmt::format("filter seed {}, run seed {}\n", to_hex(bytes_of(report.seed.bytes())),
-                            report.run_seed);
+  return text + fmt::format("filter seed {}, run seed {}\n", report.seed.to_hex(), report.run_seed);
 }
 
 std::string to_html(const AttackReport& report) {

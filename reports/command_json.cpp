@@ -93,7 +93,7 @@ std::string to_json(const AttackReport& report) {
                {"target", printable(report.target)},
                {"capacity", report.setting.capacity},
                {"rate", report.setting.rate},
-               {"seed", to_hex(bytes_of(report.seed.bytes()))},
+               {"seed", report.seed.to_hex()},
                {"run_seed", report.run_seed},
                {"rung", name_of(plan.method)},
                {"keys", attack.count(plan)},

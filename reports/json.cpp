@@ -20,7 +20,7 @@ Json json_of(const Report& report, const CheckResult& result) {
   const bool named = matches_any(report.audit.accepted, result.check->id);
   const bool failed = outcome.status == Status::fail;
   if (failed ? is_accepted(report, result) : named) check["accepted"] = true;
-  if (named && !failed && outcome.status != Status::skipped) check["no_longer_occurs"] = true;
+  if (no_longer_fails(report, result)) check["no_longer_occurs"] = true;
   if (!result.replay.empty()) {
     check.update(
         {{"case", failed ? shortened(outcome.failures.front().example) : ""},

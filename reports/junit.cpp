@@ -38,8 +38,7 @@ std::string to_junit(const Report& report) {
       body = fmt::format("<skipped message=\"{}\"/>", summary);
       ++skips;
     } else {
-      const bool stale = result.outcome.status != Status::fail &&
-                         matches_any(report.audit.accepted, result.check->id);
+      const bool stale = no_longer_fails(report, result);
       body = fmt::format("<system-out>{}: {}{}{}</system-out>", label_of(report, result), summary,
                          more, stale ? "\nThe accepted finding no longer occurs." : "");
     }

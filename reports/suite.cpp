@@ -34,9 +34,8 @@ TestResult run_test(const Suite& suite, const std::string& check_id, uint64_t ru
   }
   // The suite as a whole has no --only pattern, so a check that does not apply is no gap.
   report.audit.selection.only.clear();
-  const bool unjudged = leaves_a_gap(result.outcome.reason) || result.check->essential;
   if (verdict_of(report) == Verdict::fail) test.verdict = TestResult::fail;
-  if (verdict_of(report) == Verdict::incomplete && unjudged) {
+  if (verdict_of(report) == Verdict::incomplete) {
     test.verdict = TestResult::fail;
     test.details = "incomplete: " + printable(describe(gaps_in(report).front()));
   }

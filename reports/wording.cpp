@@ -48,7 +48,8 @@ const char* name_of(Verdict verdict) {
 }
 
 const char* name_of(Reason reason) {
-  constexpr const char* kNames[] = {"not-applicable", "refused", "power", "time", "memory"};
+  constexpr const char* kNames[] = {"not-applicable", "refused", "refused",
+                                    "power",          "time",    "memory"};
   return kNames[static_cast<int>(reason)];
 }
 
@@ -142,9 +143,7 @@ std::string details(const Finding& finding) {
 std::vector<const Finding*> findings_of(const Report& report, const CheckResult& result) {
   std::vector<const Finding*> found;
   for (const Finding& finding : report.findings) {
-    if (std::count(finding.checks.begin(), finding.checks.end(), result.check) > 0) {
-      found.push_back(&finding);
-    }
+    if (finding.fails(*result.check)) found.push_back(&finding);
   }
   return found;
 }

@@ -45,7 +45,7 @@ Outcome saved_seed(Context& context) {
       return failed(saved_seed_fault(), "the saved bytes load into an exact copy without the seed",
                     fmt::format("{}\nsave(f1)\nf2 = load(the bytes last saved, seed {})\nask f1 "
                                 "and f2 any absent keys: the same ones answer yes",
-                                sampler.transcribe({seed}, {}), to_hex(bytes_of(other.bytes()))));
+                                sampler.transcribe({seed}, {}), other.to_hex()));
     }
   }
   return passed("the saved bytes neither show the seed nor work without it");

@@ -67,7 +67,7 @@ RateResult judge_instance(const RateTest& test, const Ask& ask) {
   const uint64_t step = std::max(queries_for(1, rates.allowed, kMostStep), kLeastStep);
 
   RateResult result{.promise = test.promise, .instances = 1};
-  bool cleared = false;
+  bool cleared = false, sharpened = false;
   while (result.count.queries < test.most_queries) {
     const HitCount more = ask(step);
     if (more.queries == 0) break;
@@ -82,9 +82,13 @@ RateResult judge_instance(const RateTest& test, const Ask& ask) {
       result.decision = Decision::broken;
       return result;
     }
-    cleared |=
-        log_likelihood_ratio(result.count, rates.allowed, rates.caught) >= -std::log(kMissChance);
-    if (cleared && result.count.queries >= test.least_queries) break;
+    const auto rules_out = [&](double high, double low) {
+      return log_likelihood_ratio(result.count, low, high) >= -std::log(kMissChance);
+    };
+    cleared |= rules_out(rates.caught, rates.allowed);
+    sharpened |= result.count.queries >= test.cheap_queries ||
+                 rules_out(std::min(kSharpenedTo * test.promise, highest), test.promise);
+    if (cleared && sharpened && result.count.queries >= test.least_queries) break;
   }
   if (cleared) result.decision = Decision::kept;
   return result;
@@ -105,7 +109,7 @@ RateResult judge_mean(const RateTest& test, const Ask& ask) {
   constexpr double kHitsEach = 1.5;
   const uint64_t each =
       std::max(queries_for(kHitsEach, rates.allowed, test.most_queries / kSpread + 1),
-               test.least_queries / kSpread + 1);
+               test.cheap_queries / kSpread + 1);
 
   RateResult result{.promise = test.promise};
   Mixture<kWeights.size()> against;

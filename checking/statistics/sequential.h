@@ -22,6 +22,10 @@ inline constexpr double kMargin = 1.25;
 inline constexpr double kCaughtAt = 2;
 inline constexpr double kMissChance = 0.01;
 
+// Where queries are cheap, a test goes on until it has ruled out this smaller excess in the same
+// way.
+inline constexpr double kSharpenedTo = 1.35;
+
 // How many absent keys were asked, and how many of them answered yes.
 struct HitCount {
   uint64_t hits = 0, queries = 0;
@@ -52,7 +56,8 @@ struct RateResult {
 struct RateTest {
   double promise;
   double alpha;
-  uint64_t least_queries = 0;  // more than the power needs, to catch smaller excesses when cheap
+  uint64_t least_queries = 0;  // more than the power needs, to measure the rate well
+  uint64_t cheap_queries = 0;  // the most that are spent on ruling out kSharpenedTo
   uint64_t most_queries = 200'000'000;
   uint64_t least_instances = 0;
   uint64_t most_instances = 4000;

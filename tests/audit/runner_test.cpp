@@ -131,6 +131,12 @@ TEST_F(Runner, AnAcceptedFindingStaysVisibleUntilItIsGone) {
               HasSubstr("keys.edge no longer occurs"));
 }
 
+TEST_F(Runner, AnAcceptedFindingIsNotCalledGoneByARunThatCouldNotShowIt) {
+  const Audited result = audit("zoo:sound --threat none --accept 'weak-secret*,lost-key:merge'");
+  EXPECT_THAT(result.out, HasSubstr("lost-key:merge no longer occurs"));
+  EXPECT_THAT(result.out, testing::Not(HasSubstr("weak-secret* no longer occurs")));
+}
+
 TEST_F(Runner, ReadsKeysFromStandardInput) {
   EXPECT_THAT(run("printf 'a\\r\\nb\\r\\na' | wilt audit wilt --only yours.keys --keys -").out,
               HasSubstr("2 of 2 keys"));

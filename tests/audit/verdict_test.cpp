@@ -96,6 +96,10 @@ TEST_F(NoPass, WhenTheUsersSettingOrEverySettingIsRefused) {
   expect_incomplete(unruly("refuse") + " --shard 2/4", "refused every setting");
 }
 
+TEST_F(NoPass, IsNotDueToAShardThatHoldsOnlyARefusedSweep) {
+  EXPECT_EQ(run(unruly("refuse_large") + " --only 'keys.[ms]*' --shard 2/2").status, 0);
+}
+
 TEST_F(NoPass, ForAPatternNoneOfWhoseChecksApplies) {
   expect_incomplete(unruly("") + " --only 'save.*'", "no check of --only 'save.*' applies");
   expect_incomplete(unruly("") + " --only 'keys.stored,yours.*'", "needs --keys");

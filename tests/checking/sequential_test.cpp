@@ -66,6 +66,16 @@ TEST(RateTest, AKeptPromisePasses) {
   EXPECT_EQ(count(Decision::kept, judge_mean, test, kPromise, skewed), kRuns);
 }
 
+TEST(RateTest, CheapQueriesCatchASmallExcessAndAreSparedOnASoundFilter) {
+  const RateTest test{.promise = kPromise, .alpha = 1e-10, .cheap_queries = 300'000};
+  EXPECT_GE(count(Decision::broken, judge_instance, test, 1.5 * kPromise, equal), 0.99 * kRuns);
+  const RateResult sound = judge_instance(test, [](uint64_t queries) {
+    return HitCount{static_cast<uint64_t>(queries * kPromise), queries};
+  });
+  EXPECT_EQ(sound.decision, Decision::kept);
+  EXPECT_LT(sound.count.queries, test.cheap_queries / 10);
+}
+
 TEST(RateTest, TooFewQueriesNeverPass) {
   const RateTest test{.promise = 1e-6, .alpha = 1e-10, .most_queries = 100'000};
   for (const auto judge : {judge_instance, judge_mean}) {
