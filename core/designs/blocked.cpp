@@ -13,29 +13,10 @@ HWY_BEFORE_NAMESPACE();
 namespace wilt::detail::HWY_NAMESPACE {
 namespace {
 
-template <class Block>
-class Layout {
- public:
-  explicit Layout(const View& view)
-      : bytes_(view.bytes), blocks_(view.shape.blocks), block_(view.shape) {}
-
-  HWY_INLINE uint8_t* find(uint64_t hash) const {
-    return bytes_ + candidate(hash, 0, blocks_) * block_.bytes();
-  }
-  HWY_INLINE void prefetch(const uint8_t* block) const { prefetch_block(block, block_.bytes()); }
-  HWY_INLINE void insert(uint8_t* block, const uint64_t& hash) const { block_.insert(block, hash); }
-  HWY_INLINE bool contains(const uint8_t* block, const uint64_t& hash) const {
-    return block_.contains(block, hash);
-  }
-
- private:
-  uint8_t* bytes_;
-  uint64_t blocks_;
-  Block block_;
-};
+uint64_t first_choice(uint64_t hash, uint64_t blocks) { return candidate(hash, 0, blocks); }
 
 template <class Block>
-using KernelsFor = KernelsOf<Layout<Block>>;
+using KernelsFor = KernelsOf<OneBlock<Block, first_choice>>;
 
 Kernels blocked_kernels(const Shape& shape) { return for_block_of<KernelsFor>(shape); }
 

@@ -24,15 +24,44 @@ namespace wilt::detail::HWY_NAMESPACE {
 // Filters that stay in a core's own cache, where prefetching only adds work, and in the shared one.
 inline constexpr size_t kNearBytes = 384 << 10, kCacheBytes = 16 << 20;
 
-HWY_INLINE void prefetch_block(const uint8_t* block, size_t bytes) {
-  for (size_t at = 0; at < bytes; at += 64) __builtin_prefetch(block + at);
+HWY_INLINE void prefetch_block(const void* block, size_t bytes) {
+  for (size_t at = 0; at < bytes; at += 64)
+    __builtin_prefetch(static_cast<const char*>(block) + at);
 }
 
-// Keys are read in bursts, between which the processor's own prefetching loses its place.
-HWY_INLINE void prefetch_keys(const Keys& keys, size_t first, size_t count) {
-  if (first + count >= keys.size()) return;
-  prefetch_block(reinterpret_cast<const uint8_t*>(keys[first].data()), 8 * count);
+// Keys are read in bursts, between which the processor's own prefetching loses its place. This
+// fetches a later burst than the one at `now`, and the offsets of one that is later still.
+HWY_INLINE void prefetch_keys(const Keys& keys, size_t now, size_t count) {
+  constexpr size_t kAhead = 256, kMostBytesEach = 32;  // longer keys are a stream of their own
+  if (now + 2 * kAhead + count >= keys.size()) return;
+  const char* start = keys[now + kAhead].data();
+  const size_t bytes = keys[now + kAhead + count].data() - start;
+  prefetch_block(start, std::min(bytes, kMostBytesEach * count));
+  if (keys.offsets() == nullptr) return;
+  prefetch_block(keys.offsets() + now + 2 * kAhead, count * sizeof(size_t));
 }
+
+// The layout in which a key has one block that it can be in.
+template <class Block, uint64_t (*kBlockOf)(uint64_t hash, uint64_t blocks)>
+class OneBlock {
+ public:
+  explicit OneBlock(const View& view)
+      : bytes_(view.bytes), blocks_(view.shape.blocks), block_(view.shape) {}
+
+  HWY_INLINE uint8_t* find(uint64_t hash) const {
+    return bytes_ + kBlockOf(hash, blocks_) * block_.bytes();
+  }
+  HWY_INLINE void prefetch(const uint8_t* block) const { prefetch_block(block, block_.bytes()); }
+  HWY_INLINE void insert(uint8_t* block, const uint64_t& hash) const { block_.insert(block, hash); }
+  HWY_INLINE bool contains(const uint8_t* block, const uint64_t& hash) const {
+    return block_.contains(block, hash);
+  }
+
+ private:
+  uint8_t* bytes_;
+  uint64_t blocks_;
+  Block block_;
+};
 
 template <class Layout>
 class KernelsOf {
@@ -107,7 +136,7 @@ class KernelsOf {
       const size_t fresh = next.size(), in = hashed % kRing, out = served % kRing;
       const size_t due = hashed - served >= lag || fresh == 0 ? std::min(step, hashed - served) : 0;
       if (fresh > 0) hasher(next, hashes + in);
-      if (cached) prefetch_keys(keys, hashed + 4 * lag, step);
+      prefetch_keys(keys, hashed, step);
       const auto fetch = [&](size_t i) HWY_ATTR {
         const Spot spot = layout.find(hashes[in + i]);
         spots[in + i] = spot;

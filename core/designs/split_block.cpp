@@ -54,32 +54,11 @@ class ParquetBlock {
   }
 };
 
-template <class Block>
-class Layout {
- public:
-  explicit Layout(const View& view)
-      : bytes_(view.bytes), blocks_(view.shape.blocks), block_(view.shape) {}
-
-  HWY_INLINE uint8_t* find(uint64_t hash) const {
-    return bytes_ + block_of(hash, blocks_) * block_.bytes();
-  }
-  HWY_INLINE void prefetch(const uint8_t* block) const { prefetch_block(block, block_.bytes()); }
-  HWY_INLINE void insert(uint8_t* block, const uint64_t& hash) const { block_.insert(block, hash); }
-  HWY_INLINE bool contains(const uint8_t* block, const uint64_t& hash) const {
-    return block_.contains(block, hash);
-  }
-
- private:
-  uint8_t* bytes_;
-  uint64_t blocks_;
-  Block block_;
-};
-
 Kernels split_block_kernels(const Shape& shape) {
-  return KernelsOf<Layout<ParquetBlock>>::get(shape);
+  return KernelsOf<OneBlock<ParquetBlock, block_of>>::get(shape);
 }
 Kernels split_block_atomic_kernels(const Shape& shape) {
-  return KernelsOf<Layout<AtomicBlock<ParquetBlock>>>::get(shape);
+  return KernelsOf<OneBlock<AtomicBlock<ParquetBlock>, block_of>>::get(shape);
 }
 
 }  // namespace

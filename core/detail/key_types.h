@@ -122,15 +122,16 @@ class KeyArgument {
   KeyArgument(const char* data, size_t size) : key_(data, size) {}
 
   template <Integer Number>
-  KeyArgument(Number number) : number_(static_cast<uint64_t>(number)), key_(view_bytes(number_)) {}
+  KeyArgument(Number number) : number_(static_cast<uint64_t>(number)), is_number_(true) {}
 
   KeyArgument(const KeyArgument&) = delete;
   KeyArgument& operator=(const KeyArgument&) = delete;
 
-  std::string_view bytes() const { return key_; }
+  std::string_view bytes() const { return is_number_ ? view_bytes(number_) : key_; }
 
  private:
-  uint64_t number_;  // set only if key_ views it
+  uint64_t number_ = 0;
+  bool is_number_ = false;
   std::string_view key_;
 };
 

@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::align_val_t kCacheLine{64};
 constexpr size_t kHugePage = 2 << 20;
+constexpr size_t kLeastQueued = 32 * sizeof(InsertQueue);  // so that a queue adds at most 3%
 
 size_t whole_pages(size_t size) { return divide_up(size, kHugePage) * kHugePage; }
 
@@ -59,6 +60,7 @@ Storage::Storage(const Shape& shape) : view_{shape} {
   const size_t size = shape.bytes();
   view_.bytes = allocate_zeroed(size);
   owner_.reset(view_.bytes, [size](uint8_t* bytes) { release(bytes, size); });
+  if (kernels_.insert != nullptr && size >= kLeastQueued) queue_ = std::make_unique<InsertQueue>();
 }
 
 Storage Storage::borrow(const Shape& shape, const void* bytes, std::shared_ptr<const void> owner) {
@@ -86,18 +88,31 @@ Storage& Storage::operator=(Storage&& other) noexcept {
   view_ = std::exchange(other.view_, {other.shape(), nullptr, other.view_.concurrent});
   kernels_ = std::exchange(other.kernels_, kMovedFrom);
   owner_ = std::exchange(other.owner_, nullptr);
+  queue_ = std::exchange(other.queue_, nullptr);
   borrowed_ = other.borrowed_;
   if (was_concurrent) make_concurrent();
   return *this;
 }
 
+void Storage::drain_queue() const {
+  const auto as_they_are = [](const Keys& keys, uint64_t* hashes) {
+    std::memcpy(hashes, keys.bytes(), keys.size() * sizeof *hashes);
+  };
+  queue_->drain([&](std::span<const uint64_t> hashes) {
+    kernels_.insert_batch(view_, Hasher(as_they_are), Keys::of(hashes));
+  });
+}
+
 void Storage::make_concurrent() {
+  catch_up();
+  queue_ = nullptr;
   if (view_.bytes != nullptr) kernels_ = spec_of(shape().design).concurrent_kernels(shape());
   view_.concurrent = true;
 }
 
 const View& Storage::view() const {
   if (view_.bytes == nullptr) refuse_moved_from<void>();
+  catch_up();
   return view_;
 }
 

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "wilt/core/detail/hasher.h"
+#include "wilt/core/detail/insert_queue.h"
 #include "wilt/core/health.h"
 #include "wilt/core/shape.h"
 
@@ -59,17 +60,27 @@ class Storage {
   void make_concurrent();
 
   const Shape& shape() const { return view_.shape; }
+
+  // These show every insert so far, but need not show a later one.
   const View& view() const;
   std::span<const uint8_t> bytes() const { return {view().bytes, shape().bytes()}; }
   std::span<uint8_t> bytes() { return {view().bytes, shape().bytes()}; }
 
-  void insert(uint64_t hash) { kernels_.insert(view_, hash); }
+  void insert(uint64_t hash) {
+    if (queue_ == nullptr || !queue_->push(hash)) return kernels_.insert(view_, hash);
+    if (queue_->is_full()) drain_queue();
+  }
   void insert(const Hasher& hasher, const Keys& keys) {
+    catch_up();
     kernels_.insert_batch(view_, hasher, keys);
   }
 
-  bool contains(uint64_t hash) const { return kernels_.contains(view_, hash); }
+  bool contains(uint64_t hash) const {
+    catch_up();
+    return kernels_.contains(view_, hash);
+  }
   void contains(const Hasher& hasher, const Keys& keys, uint8_t* answers) const {
+    catch_up();
     kernels_.contains_batch(view_, hasher, keys, answers);
   }
 
@@ -84,9 +95,16 @@ class Storage {
  private:
   Storage() = default;
 
+  void catch_up() const {
+    if (queue_ != nullptr && !queue_->is_empty()) [[unlikely]]
+      drain_queue();
+  }
+  void drain_queue() const;
+
   View view_;
   Kernels kernels_{};
   std::shared_ptr<const void> owner_;
+  std::unique_ptr<InsertQueue> queue_;  // null for a small filter, or a concurrent one
   bool borrowed_ = false;
 };
 

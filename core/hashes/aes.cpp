@@ -1,6 +1,8 @@
 // AES-CMAC on Highway's AES rounds, several keys at a time to hide their latency.
 #include "wilt/core/hashes/aes.h"
 
+#include <algorithm>
+
 #ifdef __x86_64__
 #include <cpuid.h>
 #endif
@@ -22,18 +24,23 @@ using Block = hn::Vec<decltype(d8)>;
 
 // What x^8 comes to in AES's field, and x^128 in CMAC's.
 constexpr uint8_t kAesPolynomial = 0x1b, kCmacPolynomial = 0x87;
+constexpr uint8_t kPadding = 0x80;  // follows a last block that is not whole
+
+constexpr size_t kShortKey = 32;  // the most bytes in two blocks
+constexpr size_t kGroup = 8;      // keys that keep the processor's AES units busy
 
 HWY_INLINE Block load(const void* bytes) {
   return hn::LoadU(d8, static_cast<const uint8_t*>(bytes));
 }
 
 HWY_INLINE Block block_of(uint64_t low, uint64_t high) {
-  return hn::BitCast(d8, hn::InterleaveLower(d64, hn::Set(d64, low), hn::Set(d64, high)));
+  const hn::Full64<uint64_t> half;
+  return hn::BitCast(d8, hn::Combine(d64, hn::Set(half, high), hn::Set(half, low)));
 }
 
+// All of AES but its first step, which adds rounds[0].
 template <size_t kCount>
 HWY_INLINE void encrypt(const Schedule& schedule, Block (&blocks)[kCount]) {
-  for (Block& block : blocks) block = block ^ load(&schedule.rounds[0]);
 #pragma GCC unroll 9
   for (size_t round = 1; round < 10; ++round) {
     for (Block& block : blocks) block = hn::AESRound(block, load(&schedule.rounds[round]));
@@ -70,52 +77,118 @@ void expand_seed(const Seed& seed, Schedule& schedule) {
     schedule.rounds[round] = std::bit_cast<Schedule::Block>(words);
     constant = (constant << 1) ^ (constant >> 7) * kAesPolynomial;
   }
-  Block zero[] = {hn::Zero(d8)};
+  Block zero[] = {load(&schedule.rounds[0])};
   encrypt(schedule, zero);
-  hn::StoreU(zero[0], d8, schedule.whole.data());
-  schedule.whole = doubled(schedule.whole);
-  schedule.padded = doubled(schedule.whole);
+  const auto whole = doubled(std::bit_cast<Schedule::Block>(zero[0])), padded = doubled(whole);
+  for (size_t size = 0; size <= kShortKey; ++size) {
+    Schedule::Block& ending = schedule.endings[size];
+    const bool is_whole = size > 0 && size % 16 == 0;
+    hn::StoreU(load(is_whole ? &whole : &padded) ^ load(&schedule.rounds[0]), d8, ending.data());
+    if (!is_whole) ending[size % 16] ^= kPadding;
+  }
 }
 
-// The key's last 0 to 16 bytes, padded, and masked with the subkey.
+// Byte shuffles that make a short key's last block of two words: the first and the last eight of
+// its last 16 bytes, or of all its bytes.
+constexpr auto kLastBlockOrders = [] {
+  constexpr uint8_t kZero = 0x80;
+  std::array<Schedule::Block, kShortKey + 1> orders{};
+  for (size_t size = 8; size <= kShortKey; ++size) {
+    for (size_t i = 0, at = size > 16 ? 16 : 0; i < 16; ++i, ++at) {
+      orders[size][i] = at >= size ? kZero : at < 8 ? at : at + 16 - size;
+    }
+  }
+  return orders;
+}();
+
+// Of the key of 8 to 32 bytes that ends here, with its ending. No branch depends on the size.
+HWY_INLINE Block last_of_short_key(const Schedule& schedule, const char* end, size_t size) {
+  const Block words = block_of(load_word(end - std::min<size_t>(size, 16)), load_word(end - 8));
+  return hn::TableLookupBytesOr0(words, load(&kLastBlockOrders[size])) ^
+         load(&schedule.endings[size]);
+}
+
 HWY_INLINE Block last_block(const Schedule& schedule, Key key) {
   const size_t size = key.size();
-  if (size < 16) {
-    const uint64_t end = detail::partial_word(key) | uint64_t{0x80} << 8 * (size % 8);
-    const Block block = size < 8 ? block_of(end, 0) : block_of(load_word(key.data()), end);
-    return block ^ load(&schedule.padded);
-  }
-  // A window on each table moves the bytes to the front, and puts the marker after them.
-  static constexpr uint8_t kMove[] = {0,   1,   2,   3,   4,   5,   6,   7,   8,   9,   10,
-                                      11,  12,  13,  14,  15,  128, 128, 128, 128, 128, 128,
-                                      128, 128, 128, 128, 128, 128, 128, 128, 128};
-  static constexpr uint8_t kMarker[31] = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x80};
-  const size_t missing = -size % 16;
-  const Block moved = hn::TableLookupBytesOr0(load(key.data() + size - 16), load(kMove + missing));
-  return moved ^ load(kMarker + missing) ^ load(missing == 0 ? &schedule.whole : &schedule.padded);
+  if (size < 8) return block_of(detail::partial_word(key), 0) ^ load(&schedule.endings[size]);
+  const size_t ends_alike = std::min(size, 17 + (size - 1) % 16);
+  return last_of_short_key(schedule, key.data() + size, ends_alike);
 }
+
+HWY_INLINE uint64_t low_word(Block block) { return hn::GetLane(hn::BitCast(d64, block)); }
 
 // Keys of one size, end to end.
 template <size_t kCount>
-HWY_INLINE void hash_group(const Schedule& schedule, const char* keys, size_t size,
+HWY_INLINE void hash_alike(const Schedule& schedule, const char* keys, size_t size,
                            uint64_t* hashes) {
   Block state[kCount];
   for (Block& block : state) block = hn::Zero(d8);
   for (size_t done = 0; done + 16 < size; done += 16) {
-    for (size_t i = 0; i < kCount; ++i) state[i] = state[i] ^ load(keys + i * size + done);
+    for (size_t i = 0; i < kCount; ++i) {
+      state[i] = state[i] ^ (load(keys + i * size + done) ^ load(&schedule.rounds[0]));
+    }
     encrypt(schedule, state);
   }
   for (size_t i = 0; i < kCount; ++i) {
     state[i] = state[i] ^ last_block(schedule, {keys + i * size, size});
   }
   encrypt(schedule, state);
-  for (size_t i = 0; i < kCount; ++i) hashes[i] = hn::GetLane(hn::BitCast(d64, state[i]));
+  for (size_t i = 0; i < kCount; ++i) hashes[i] = low_word(state[i]);
 }
 
-uint64_t cmac_one(const Schedule& schedule, Key key) {
-  uint64_t hash;
-  hash_group<1>(schedule, key.data(), key.size(), &hash);
-  return hash;
+HWY_INLINE bool are_short(const size_t* offsets) {
+  size_t outside = 0;  // its top bit
+  for (size_t i = 0; i < kGroup; ++i) {
+    const size_t size = offsets[i + 1] - offsets[i];
+    outside |= (size - 8) | (kShortKey - size);
+  }
+  return static_cast<ptrdiff_t>(outside) >= 0;
+}
+
+// Keys of 8 to 32 bytes. A branch on each size would be mispredicted, so all are taken to have two
+// blocks, and what comes of a first block that is not there is masked out.
+HWY_INLINE void hash_short(const Schedule& schedule, const char* bytes, const size_t* offsets,
+                           uint64_t* __restrict hashes) {
+  static constexpr uint64_t kMasks[2][2] = {{0, 0}, {UINT64_MAX, UINT64_MAX}};
+  Block state[kGroup];
+  for (size_t i = 0; i < kGroup; ++i) {
+    const size_t start = i + 1 < kGroup ? offsets[i] : std::min(offsets[i], offsets[kGroup] - 16);
+    state[i] = load(bytes + start) ^ load(&schedule.rounds[0]);
+  }
+  encrypt(schedule, state);
+#pragma GCC unroll 8
+  for (size_t i = 0; i < kGroup; ++i) {
+    const size_t size = offsets[i + 1] - offsets[i];
+    state[i] = (state[i] & load(kMasks[(size - 1) / 16])) ^
+               last_of_short_key(schedule, bytes + offsets[i + 1], size);
+  }
+  encrypt(schedule, state);
+  for (size_t i = 0; i < kGroup; ++i) hashes[i] = low_word(state[i]);
+}
+
+uint64_t cmac_of_bytes(const Schedule& schedule, Key key) {
+  const size_t size = key.size();
+  if (size < 8 || size > kShortKey) {
+    uint64_t hash;
+    hash_alike<1>(schedule, key.data(), size, &hash);
+    return hash;
+  }
+  // Made first, so that it is ready if the branch below is mispredicted.
+  const Block last = last_of_short_key(schedule, key.data() + size, size);
+  Block state[] = {last};
+  if (size > 16) {
+    state[0] = load(key.data()) ^ load(&schedule.rounds[0]);
+    encrypt(schedule, state);
+    state[0] = state[0] ^ last;
+  }
+  encrypt(schedule, state);
+  return low_word(state[0]);
+}
+
+uint64_t cmac_of_word(const Schedule& schedule, uint64_t word) {
+  Block state[] = {block_of(word, 0) ^ load(&schedule.endings[8])};
+  encrypt(schedule, state);
+  return low_word(state[0]);
 }
 
 #if HWY_ARCH_X86_64 && HWY_TARGET <= HWY_AVX2
@@ -134,9 +207,9 @@ size_t hash_words(const Schedule& schedule, const Keys& keys, uint64_t* hashes) 
   const auto twice = [](const Schedule::Block& block) HWY_ATTR {
     return hn::BitCast(hn::Full256<uint64_t>(), hn::LoadDup128(hn::Full256<uint8_t>(), &block[0]));
   };
-  const auto mask = twice(schedule.padded) ^ twice(schedule.rounds[0]);
+  const auto mask = twice(schedule.endings[8]);
   const auto low = hn::InterleaveLower(d, mask, mask);
-  const auto high = hn::InterleaveUpper(d, mask, mask) ^ hn::Set(d, 0x80);
+  const auto high = hn::InterleaveUpper(d, mask, mask);
   const size_t count = keys.size() / 16 * 16;
   const auto* bytes = reinterpret_cast<const uint8_t*>(keys.bytes());
   for (size_t first = 0; first < count; first += 16) {
@@ -166,14 +239,19 @@ size_t hash_words(const Schedule&, const Keys&, uint64_t*) { return 0; }
 
 void cmac_many(const Schedule& schedule, const Keys& batch, uint64_t* hashes) {
   const Keys keys = batch.simplified();
-  size_t i = 0;
-  if (keys.offsets() == nullptr) {
-    if (keys.width() == 8) i = hash_words(schedule, keys, hashes);
-    for (; i + 8 <= keys.size(); i += 8) {
-      hash_group<8>(schedule, keys[i].data(), keys.width(), hashes + i);
+  const size_t* offsets = keys.offsets();
+  size_t first = keys.width() == 8 ? hash_words(schedule, keys, hashes) : 0;
+  while (first < keys.size()) {
+    const size_t end = std::min(first + kGroup, keys.size());
+    if (end - first == kGroup && offsets == nullptr) {
+      hash_alike<kGroup>(schedule, keys[first].data(), keys.width(), hashes + first);
+    } else if (end - first == kGroup && are_short(offsets + first)) {
+      hash_short(schedule, keys.bytes(), offsets + first, hashes + first);
+    } else {
+      for (size_t i = first; i < end; ++i) hashes[i] = cmac_of_bytes(schedule, keys[i]);
     }
+    first = end;
   }
-  for (; i < keys.size(); ++i) hash_group<1>(schedule, keys[i].data(), keys[i].size(), hashes + i);
 }
 
 }  // namespace
@@ -184,12 +262,14 @@ HWY_AFTER_NAMESPACE();
 namespace wilt {
 
 HWY_EXPORT(expand_seed);
-HWY_EXPORT(cmac_one);
+HWY_EXPORT(cmac_of_word);
+HWY_EXPORT(cmac_of_bytes);
 HWY_EXPORT(cmac_many);
 
 Aes::Aes(const Seed& seed) {
   HWY_DYNAMIC_DISPATCH(expand_seed)(seed, schedule_);
-  hash_one_ = HWY_DYNAMIC_DISPATCH(cmac_one);
+  of_word_ = HWY_DYNAMIC_DISPATCH(cmac_of_word);
+  of_bytes_ = HWY_DYNAMIC_DISPATCH(cmac_of_bytes);
 }
 
 void Aes::operator()(const Keys& keys, uint64_t* hashes) const {

@@ -199,7 +199,11 @@ std::array<uint64_t, 4> start_of(const Seed& seed) {
 
 SipHash::SipHash(const Seed& seed) : start_(start_of(seed)) {}
 
-uint64_t SipHash::operator()(Key key) const { return HWY_STATIC_DISPATCH(sip_one)(start_, key); }
+uint64_t SipHash::of_word(uint64_t word) const {
+  return HWY_STATIC_DISPATCH(sip_one)(start_, bytes_of(word));
+}
+
+uint64_t SipHash::of_bytes(Key key) const { return HWY_STATIC_DISPATCH(sip_one)(start_, key); }
 
 void SipHash::operator()(const Keys& keys, uint64_t* hashes) const {
   HWY_DYNAMIC_DISPATCH(sip_many)(start_, keys, hashes);

@@ -9,9 +9,9 @@ target_compile_definitions(wilt_bench PRIVATE
   WILT_PYTHON_EXAMPLE="${PROJECT_SOURCE_DIR}/docs/examples/python/bloom.py")
 add_dependencies(wilt_bench wilt)
 
-# Only the peer is compiled for this very processor.
+# Only the loops that are timed beside the peer are compiled for this very processor.
 if(WILT_BOOST_BLOOM_INCLUDE)
-  add_library(wilt_bench_peer OBJECT EXCLUDE_FROM_ALL boost_peer.cpp)
+  add_library(wilt_bench_peer OBJECT EXCLUDE_FROM_ALL peer.cpp)
   target_include_directories(wilt_bench_peer SYSTEM PRIVATE ${WILT_BOOST_BLOOM_INCLUDE})
   target_compile_options(wilt_bench_peer PRIVATE -O3 -march=native)
   target_link_libraries(wilt_bench_peer PRIVATE wilt::core)

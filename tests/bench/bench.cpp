@@ -13,21 +13,18 @@
 #include "wilt/base/text.h"
 #include "wilt/core/concurrent.h"
 #include "wilt/core/detail/parallel.h"
-#include "wilt/core/hashes/aes.h"
 #include "wilt/core/sealed.h"
 #include "wilt/targets/catalog.h"
+#include "wilt/tests/bench/peer.h"
 #include "wilt/tests/bench/timing.h"
 
 namespace wilt::bench {
 
-#ifndef WILT_HAS_BOOST_BLOOM
-const Maker kBoostKeyed{}, kBoostBlock{}, kBoostMultiblock32{}, kBoostMultiblock64{},
-    kBoostKeyedStrings{}, kBoostStrings{};
-#endif
-
 namespace {
 
 using Json = nlohmann::ordered_json;
+
+constexpr unsigned kBitsPerKey = 16;
 
 void add_table(Json& result, const std::string& name, const std::vector<std::string>& columns,
                const std::string& rows) {
@@ -39,84 +36,97 @@ void add_table(Json& result, const std::string& name, const std::vector<std::str
   result["tables"][name] = table;
 }
 
-// What Boost.Bloom does to an integer: one wide multiplication, folded.
-struct CheapHash {
-  static constexpr std::string_view name = "cheap";
-  explicit CheapHash(const Seed&) {}
-  uint64_t operator()(Key key) const {
-    const __uint128_t product = __uint128_t{load_word(key.data())} * 0x9e3779b97f4a7c15;
-    return static_cast<uint64_t>(product >> 64) ^ static_cast<uint64_t>(product);
-  }
-};
+#ifdef WILT_HAS_BOOST_BLOOM
+constexpr std::array kCalls = {"batch lookups", "batch inserts", "single lookups",
+                               "single inserts"};
 
-template <Design kDesign, class Hash>
-Subject ours(uint64_t capacity) {
-  const auto shared =
-      std::make_shared<Filter<Hash>>(shape_for_bits(capacity, kBitsPerKey, {kDesign}));
-  return {[=](Keys keys) { shared->insert(keys); },
-          [=](Keys keys) {
-            Filter<Hash>& filter = *shared;
-            for (size_t i = 0; i < keys.size(); ++i) filter.insert(Key(keys.bytes() + 8 * i, 8));
-          },
-          [=](Keys keys, uint8_t* answers) {
-            shared->may_contain(keys, {answers, keys.size()});
-          },
-          [=](Keys keys, uint8_t* answers) {
-            const Filter<Hash>& filter = *shared;
-            for (size_t i = 0; i < keys.size(); ++i) {
-              answers[i] = filter.may_contain(Key(keys.bytes() + 8 * i, 8));
-            }
-          }};
+// The times of kCalls, for each subject in turn.
+std::vector<double> time_calls(const std::vector<const Subject*>& subjects, const Keys& keys) {
+  std::vector<uint8_t> answers(keys.size());
+  std::vector<std::function<void()>> jobs;
+  for (const Subject* subject : subjects) {
+    jobs.insert(jobs.end(), {[&, subject] { subject->lookup(keys, answers.data()); },
+                             [&, subject] { subject->insert(keys); },
+                             [&, subject] { subject->lookup_singly(keys, answers.data()); },
+                             [&, subject] { subject->insert_singly(keys); }});
+  }
+  return median_times(jobs, keys.size(), 7);
+}
+
+double rate_when_full(const Subject& subject, const Workload& load) {
+  std::vector<uint8_t> answers(load.queries().size());
+  subject.insert(load.stored());
+  subject.lookup(load.queries(), answers.data());
+  return load.rate(answers);
+}
+
+// Adds a cell for each design and call.
+void run_contest(Json& cells, Hashes hashes, const char* key_kind, const Workload& load) {
+  const uint64_t keys = load.stored().size();
+  const Contest sides = contest(hashes, load.stored().width() == 8, keys);
+  std::vector<const Subject*> subjects = {&sides.boost};
+  for (const Subject& subject : sides.wilt) subjects.push_back(&subject);
+  std::vector<double> rates(subjects.size());
+  for (size_t i = 0; i < subjects.size(); ++i) rates[i] = rate_when_full(*subjects[i], load);
+  const std::vector<double> times = time_calls(subjects, load.queries());
+  for (size_t i = 1; i < subjects.size(); ++i) {
+    for (size_t call = 0; call < kCalls.size(); ++call) {
+      cells.push_back({{"name", name_of(hashes)},
+                       {"design", name_of(kPeerDesigns[i - 1])},
+                       {"kind", key_kind},
+                       {"keys", keys},
+                       {"call", kCalls[call]},
+                       {"ours_ns", times[i * kCalls.size() + call]},
+                       {"peer_ns", times[call]},
+                       {"ours_rate", rates[i]},
+                       {"peer_rate", rates[0]},
+                       {"ours_bits", 1.0 * subjects[i]->bits / keys},
+                       {"peer_bits", 1.0 * sides.boost.bits / keys}});
+    }
+  }
+}
+
+std::string peer_rows(const Json& cells, Design design, Hashes hashes) {
+  std::string rows;
+  double logs = 0, count = 0;
+  for (const Json& cell : cells) {
+    if (cell["design"] != name_of(design) || cell["name"] != name_of(hashes)) continue;
+    if (cell["call"] == kCalls.front()) {
+      rows += fmt::format("| {} | {} {} |", name_of(hashes), grouped(cell["keys"]),
+                          cell["kind"].get<std::string>());
+    }
+    const double ours = cell["ours_ns"], peer = cell["peer_ns"];
+    rows += fmt::format(" {:.1f} / {:.1f} = **{:.2f}** |", peer, ours, peer / ours);
+    if (cell["call"] == kCalls.back()) rows += '\n';
+    logs += std::log(peer / ours);
+    ++count;
+  }
+  return rows + fmt::format("| {} | geometric mean | **{:.2f}** | | | |\n", name_of(hashes),
+                            std::exp(logs / count));
 }
 
 void compare_with_peer(Json& result) {
-  struct Pair {
-    const char* name;
-    Maker ours, peer;
-  };
-  const Pair pairs[] = {{"keyed", ours<Design::blocked, SipHash>, kBoostKeyed},
-                        {"same-layout", ours<Design::blocked, CheapHash>, kBoostBlock},
-                        {"fastest", ours<Design::split_block, CheapHash>, kBoostMultiblock32},
-                        {"price-of-safety", ours<Design::blocked, Aes>, kBoostMultiblock64}};
-  std::string lookups, others;
-  for (const int power : {17, 22, 26}) {
-    const Workload load(uint64_t{1} << power, 8);
-    const Keys queries = load.queries();
-    std::vector<uint8_t> our_answers(queries.size()), peer_answers(queries.size());
-    for (const Pair& pair : pairs) {
-      const Subject us = pair.ours(load.stored().size()), peer = pair.peer(load.stored().size());
-      us.insert(load.stored());
-      peer.insert(load.stored());
-      const auto batch = median_times({[&] { us.lookup(queries, our_answers.data()); },
-                                       [&] { peer.lookup(queries, peer_answers.data()); }},
-                                      queries.size());
-      const double our_rate = load.rate(our_answers), peer_rate = load.rate(peer_answers);
-      result["comparisons"].push_back({{"name", pair.name},
-                                       {"keys", load.stored().size()},
-                                       {"ours_ns", batch[0]},
-                                       {"peer_ns", batch[1]},
-                                       {"ours_rate", our_rate},
-                                       {"peer_rate", peer_rate}});
-      lookups += fmt::format("| `{}` | 2^{} | {:.2f} | {} | {:.2f} | {} | **{:.2f}** |\n",
-                             pair.name, power, batch[0], percent(our_rate), batch[1],
-                             percent(peer_rate), batch[1] / batch[0]);
-      const auto rest =
-          median_times({[&] { us.lookup_singly(queries, our_answers.data()); },
-                        [&] { peer.lookup_singly(queries, peer_answers.data()); },
-                        [&] { us.insert(queries); }, [&] { peer.insert(queries); },
-                        [&] { us.insert_singly(queries); }, [&] { peer.insert_singly(queries); }},
-                       queries.size(), 3);
-      others +=
-          fmt::format("| `{}` | 2^{} | {:.1f} / {:.1f} | {:.1f} / {:.1f} | {:.1f} / {:.1f} |\n",
-                      pair.name, power, rest[0], rest[1], rest[2], rest[3], rest[4], rest[5]);
+  constexpr std::array kAllHashes = {Hashes::siphash, Hashes::aes_and_none};
+  Json& cells = result["comparisons"];
+  for (const auto& [kind, widths] : {std::pair{"integers", Widths{8}}, {"names", {12, 25}}}) {
+    for (const uint64_t capacity : {300'000, 40'000'000}) {
+      const Workload load(capacity, widths);
+      for (const Hashes hashes : kAllHashes) run_contest(cells, hashes, kind, load);
     }
   }
-  add_table(result, "batch lookups",
-            {"comparison", "keys", "wilt, ns", "its rate", "Boost, ns", "its rate", "ratio"},
-            lookups);
-  add_table(result, "other calls",
-            {"wilt / Boost, ns", "keys", "single lookup", "batch insert", "single insert"}, others);
+  std::vector<std::string> columns = {"hashes", "keys"};
+  columns.insert(columns.end(), kCalls.begin(), kCalls.end());
+  for (const Design design : kPeerDesigns) {
+    std::string rows;
+    for (const Hashes hashes : kAllHashes) rows += peer_rows(cells, design, hashes);
+    add_table(result, fmt::format("{} beside Boost", name_of(design)), columns, rows);
+  }
 }
+#else
+void compare_with_peer(Json&) {
+  fmt::print("Skipping Boost.Bloom: it needs conda-forge's libboost-headers (docs/speed.md).\n");
+}
+#endif
 
 // Inserting makes a new filter each time, and includes building it.
 Subject through_target(const std::shared_ptr<Target>& target, uint64_t capacity) {
@@ -137,8 +147,6 @@ Subject through_target(const std::shared_ptr<Target>& target, uint64_t capacity)
 
 void compare_key_widths(Json& result) {
   constexpr uint64_t kCapacity = 1 << 17;
-  std::vector<std::pair<std::string, Maker>> peers = {{"Boost, SipHash", kBoostKeyedStrings},
-                                                      {"Boost, unkeyed", kBoostStrings}};
   std::vector<std::pair<std::string, std::shared_ptr<Target>>> targets;
   std::vector<std::string> names = core_design_names();
   names.insert(names.end(), {"blocked:aes", "blocked:xxh3"});
@@ -154,8 +162,8 @@ void compare_key_widths(Json& result) {
     }
   }
   std::vector<std::string> rows;
-  for (const size_t width : {size_t{8}, size_t{16}, size_t{36}, size_t{200}, kMixedWidths}) {
-    const Workload load(kCapacity, width);
+  for (const Widths widths : {Widths{8}, {16}, {36}, {200}, {4, 64}}) {
+    const Workload load(kCapacity, widths);
     const Keys queries = load.queries();
     std::vector<uint8_t> answers(queries.size());
     size_t row = 0;
@@ -171,9 +179,10 @@ void compare_key_widths(Json& result) {
     };
     for (const auto& [name, target] : targets)
       time("`" + name + "`", through_target(target, kCapacity));
-    for (const auto& [name, make] : peers) {
-      if (make != nullptr) time(name, make(kCapacity));
-    }
+#ifdef WILT_HAS_BOOST_BLOOM
+    time("Boost, SipHash", contest(Hashes::siphash, false, kCapacity).boost);
+    time("Boost, unkeyed", contest(Hashes::aes_and_none, false, kCapacity).boost);
+#endif
   }
   add_table(result, "key widths",
             {"batch lookup / single lookup / insert, ns", "rate", "8 bytes", "16", "36", "200",
@@ -200,7 +209,7 @@ void time_builds(Json& result) {
   CPU_SET(sched_getcpu(), &one);
   std::string rows;
   for (const uint64_t capacity : {100'000, 1'000'000, 10'000'000}) {
-    const Workload load(capacity, 8);
+    const Workload load(capacity, {8});
     for (const Design design : {Design::threshold, Design::packed}) {
       const auto build = [&](const cpu_set_t& cores) {
         sched_setaffinity(0, sizeof cores, &cores);
@@ -309,11 +318,7 @@ int main(int argc, char** argv) try {
   const std::string path = argc > 1 ? argv[1] : "", only = argc > 2 ? argv[2] : "";
   wilt::check_writable(path);
   Json result{{"comparisons", Json::array()}};
-  if (kBoostKeyed == nullptr) {
-    fmt::print("Skipping Boost.Bloom: it needs conda-forge's libboost-headers (docs/speed.md).\n");
-  } else if (only.empty() || only == "peer") {
-    compare_with_peer(result);
-  }
+  if (only.empty() || only == "peer") compare_with_peer(result);
   if (only.empty() || only == "keys") compare_key_widths(result);
   if (only.empty() || only == "build") time_builds(result);
   if (only.empty() || only == "threads") time_threads(result);

@@ -8,9 +8,9 @@
 namespace wilt::bench {
 namespace {
 
-void add_key(KeyList& keys, uint64_t number, size_t width) {
+void add_key(KeyList& keys, uint64_t number, Widths widths) {
   Random random(number);
-  keys.push_back(random.bytes(width == kMixedWidths ? random.between(4, 64) : width));
+  keys.push_back(random.bytes(random.between(widths.least, widths.most)));
 }
 
 double nanoseconds(clockid_t clock) {
@@ -21,14 +21,14 @@ double nanoseconds(clockid_t clock) {
 
 }  // namespace
 
-Workload::Workload(uint64_t capacity, size_t width) {
-  for (uint64_t number = 0; number < capacity; ++number) add_key(stored_, number, width);
+Workload::Workload(uint64_t capacity, Widths widths) {
+  for (uint64_t number = 0; number < capacity; ++number) add_key(stored_, number, widths);
   // Too many for the branch predictor to learn, or for the cache to keep a large filter's lines.
   Random random(1);
   present_.resize(std::min<uint64_t>(2 * capacity, 1 << 22));
   for (size_t i = 0; i < present_.size(); ++i) {
     present_[i] = random.below(2) == 0;
-    add_key(queries_, present_[i] ? random.below(capacity) : capacity + i, width);
+    add_key(queries_, present_[i] ? random.below(capacity) : capacity + i, widths);
   }
   stored_view_ = stored_.view().simplified();
   queries_view_ = queries_.view().simplified();

@@ -9,12 +9,15 @@
 
 namespace wilt::bench {
 
-inline constexpr size_t kMixedWidths = 0;  // from 4 to 64 bytes
+// Each key's length in bytes is drawn from this range.
+struct Widths {
+  size_t least, most = least;
+};
 
 // Keys to store, and a shuffled mix of stored and absent ones to ask for.
 class Workload {
  public:
-  Workload(uint64_t capacity, size_t width);
+  Workload(uint64_t capacity, Widths widths);
 
   Keys stored() const { return stored_view_; }
   Keys queries() const { return queries_view_; }

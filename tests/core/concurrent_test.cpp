@@ -44,6 +44,17 @@ TEST(Threads, InsertBesideLookupsAndLoseNoKey) {
   }
 }
 
+TEST(Threads, ThatReadAPlainFilterAtOnceAllFindItsQueuedInserts) {
+  Filter<Aes> filter(100'000, 0.01, {}, seed_of(1));
+  for (uint64_t round = 0; round < 100; ++round) {
+    const auto keys = counters(round * kChunk, kChunk);
+    for (const uint64_t key : keys) filter.insert(key);
+    const auto ask = [&] { return count_yes(filter, Keys::of(keys)); };
+    auto first = std::async(std::launch::async, ask), second = std::async(std::launch::async, ask);
+    ASSERT_EQ(first.get() + second.get(), 2 * kChunk);
+  }
+}
+
 TEST(Threads, AFilterStaysConcurrentWhateverIsAssignedToIt) {
   ConcurrentFilter<Aes> filter(100, 0.01, {}, seed_of(1));
   Filter<Aes>& base = filter;

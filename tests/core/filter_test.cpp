@@ -3,6 +3,7 @@
 #include <future>
 #include <sstream>
 
+#include "wilt/core/concurrent.h"
 #include "wilt/core/hashes/fnv1a.h"
 #include "wilt/core/hashes/xxhash.h"
 #include "wilt/core/mapped.h"
@@ -123,6 +124,39 @@ TEST(Filter, BatchesEqualSingleCallsAtEverySize) {
       std::vector<uint8_t> answers(keys.size());
       batched.may_contain(keys, answers);
       for (size_t i = 0; i < keys.size(); ++i) ASSERT_EQ(answers[i], single.may_contain(keys[i]));
+    }
+  }
+}
+
+TEST(Filter, NoCallCanTellThatSingleInsertsWereQueued) {
+  using Read = std::string (*)(Filter<>&);
+  const Read reads[] = {
+      [](Filter<>& filter) { return filter.save(); },
+      [](Filter<>& filter) { return Filter(filter).save(); },
+      [](Filter<>& filter) { return Filter(std::move(filter)).save(); },
+      [](Filter<>& filter) { return ConcurrentFilter(std::move(filter)).save(); },
+      [](Filter<>& filter) { return std::to_string(filter.estimated_keys()); },
+      [](Filter<>& filter) { return std::to_string(filter.may_contain(0)); },
+      [](Filter<>& filter) { return std::to_string(filter.test_and_insert(0)); },
+      [](Filter<>& filter) { return std::to_string(count_yes(filter, Keys::of(counters(0, 9)))); },
+      [](Filter<>& filter) {
+        Filter other(filter.shape(), filter.seed());
+        other.merge(filter);
+        return other.save();
+      },
+      [](Filter<>& filter) {
+        filter.clear();
+        return filter.save();
+      }};
+  for (const Design design : designs_that_take_keys()) {
+    const Filter empty(100'000, 0.01, {design}, seed_of(1));
+    for (const size_t count : {size_t{1}, InsertQueue::kLength, InsertQueue::kLength + 99}) {
+      for (const Read read : reads) {
+        Filter batched = empty, single = empty;
+        batched.insert(counters(0, count));
+        for (const uint64_t key : counters(0, count)) single.insert(key);
+        EXPECT_TRUE(read(batched) == read(single)) << name_of(design) << ' ' << count;
+      }
     }
   }
 }

@@ -72,6 +72,18 @@ TEST(KeyedHashes, EqualTheirReferencesAtEveryLengthTo300) {
   }
 }
 
+// Every pair of short lengths comes first and last in a group, with nothing to read around them.
+TEST(KeyedHashes, EqualTheirReferencesOnShortKeysOfMixedLengths) {
+  for (size_t first = 7; first <= 33; ++first) {
+    for (size_t last = 7; last <= 33; ++last) {
+      const Seed seed = seed_of(first);
+      const KeyList keys = keys_of_lengths({first, 8, 16, 17, 32, 9, 8, last}, seed);
+      EXPECT_TRUE(equals_reference<SipHash>(seed, keys) && equals_reference<Aes>(seed, keys))
+          << first << ' ' << last;
+    }
+  }
+}
+
 RC_GTEST_PROP(KeyedHashes, EqualTheirReferencesOnMixedLengths, ()) {
   const Seed seed = any_seed();
   const auto length =
