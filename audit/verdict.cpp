@@ -37,7 +37,7 @@ const CheckResult* without_evidence(const Report& report, const std::string& pat
 bool could_have_found(const Report& report, const std::string& glob) {
   const auto was_left_out = [&](const Check& check) {
     const CheckResult* result = result_of(report, check);
-    return matches_any({glob}, check.finds.id()) && (result == nullptr || is_gap(*result));
+    return matches_any({glob}, check.finds.id()) && (result == nullptr || is_skipped(*result));
   };
   return may_name_a_fault(glob) && report.audit.selection.is_whole() &&
          std::none_of(all_checks().begin(), all_checks().end(), was_left_out);
@@ -80,15 +80,15 @@ std::vector<std::string> stale_acceptances(const Report& report) {
   std::vector<std::string> stale;
   for (const std::string& glob : report.audit.accepted) {
     bool was_tested = could_have_found(report, glob);
-    bool occurs = false;
+    bool may_occur = false;
     for (const CheckResult& result : report.results) {
       if (!matches_any({glob}, result.check->id)) continue;
       was_tested |= !is_skipped(result);
-      occurs |= result.outcome.status == Status::fail;
+      may_occur |= result.outcome.status == Status::fail || is_gap(result);
     }
     for (const Finding& finding : report.findings)
-      occurs |= matches_any({glob}, finding.fault.id());
-    if (was_tested && !occurs) stale.push_back(glob);
+      may_occur |= matches_any({glob}, finding.fault.id());
+    if (was_tested && !may_occur) stale.push_back(glob);
   }
   return stale;
 }

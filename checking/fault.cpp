@@ -1,6 +1,7 @@
 #include "wilt/checking/fault.h"
 
 #include <algorithm>
+#include <sstream>
 #include <vector>
 
 #include <fnmatch.h>
@@ -91,9 +92,17 @@ std::string Fault::id() const {
 }
 
 bool may_name_a_fault(const std::string& glob) {
-  const std::string start = glob.substr(0, glob.find(':'));
+  const size_t colon = std::min(glob.find(':'), glob.size());
+  const auto fits = [](const std::string& part, const char* name) {
+    return fnmatch(part.c_str(), name, 0) == 0;
+  };
+  std::istringstream needs(glob.substr(std::min(colon + 1, glob.size())));
+  for (std::string need; std::getline(needs, need, '+');) {
+    const auto names_it = [&](const Wording& wording) { return fits(need, wording.name); };
+    if (std::none_of(std::begin(kWordings), std::end(kWordings), names_it)) return false;
+  }
   return std::any_of(std::begin(kSymptomNames), std::end(kSymptomNames),
-                     [&](const char* name) { return fnmatch(start.c_str(), name, 0) == 0; });
+                     [&](const char* name) { return fits(glob.substr(0, colon), name); });
 }
 
 bool are_alike(Symptom a, Symptom b) {

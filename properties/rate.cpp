@@ -57,7 +57,9 @@ Outcome small(Context& context) {
 Outcome tightest(Context& context) {
   constexpr int kPointsInAnOctave = 5;
   constexpr uint64_t kQueries = 40'000, kFinestStep = 400;  // as a part of the capacity
-  constexpr double kLevel = 0.7;  // rates of 1% stay this close by chance: five standard errors
+  // At a step the rate falls to half, or less. By chance it stays within this: four standard
+  // errors.
+  constexpr double kNoDrop = 0.75;
   const double ratio = std::exp2(1.0 / kPointsInAnOctave);
   const Setting start = nearest_setting(context, {kConcentratedCapacity, kUsualRate});
   const auto excess_at = [&](uint64_t capacity) {
@@ -74,9 +76,9 @@ Outcome tightest(Context& context) {
     highest = std::max(highest, excess);
     lowest = std::min(lowest, excess);
   }
-  const bool has_steps = lowest < kLevel * highest;
-  for (uint64_t step = best * (ratio - 1) / 2; has_steps && step > best / kFinestStep; step /= 2) {
-    if (excess_at(best + step) > highest / 2) best += step;
+  const bool has_steps = lowest < kNoDrop * highest;
+  for (uint64_t step = best * (ratio - 1); has_steps && step > best / kFinestStep; step /= 2) {
+    if (excess_at(best + step) > kNoDrop * highest) best += step;
   }
   return judge_rate(context, {{best, start.rate}}, context.alpha);
 }

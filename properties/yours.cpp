@@ -47,10 +47,11 @@ Outcome setting_holds(Context& context) {
 
 Outcome keys_are_kept(Context& context) {
   const KeyList keys = user_keys(context);
-  // A filter of slots owes a least load only from this capacity up.
+  // A filter of slots owes a least load only from this capacity up, and a tiny one would take the
+  // blame.
   const bool slots = context.traits().promised(WILT_SLOTS);
   const Setting setting =
-      setting_for(context, std::max<uint64_t>(keys.size(), slots ? kLeastLoadFrom : 0));
+      setting_for(context, std::max<uint64_t>(keys.size(), slots ? kLeastLoadFrom : kTinyCapacity));
   context.note_case(spell(setting) + ", and insert your keys in order");
   SampleFilter filter(context, setting);
   const size_t stored = filter.add(keys);

@@ -27,7 +27,9 @@ KeyStream::KeyStream(const Traits& traits, Random& random)
 
 Keys KeyStream::next(size_t count) {
   if (width_ < 8 && made_ + count > uint64_t{1} << (8 * width_)) {
-    throw Skip(fmt::format("there are too few keys of {} bytes", width_), Reason::refused);
+    throw Skip(
+        fmt::format("there are too few keys of {} bytes: let the adapter take 4 or more", width_),
+        Reason::refused);
   }
   // Words are written whole: the next key overwrites what spills past this one's end.
   buffer_.resize(std::max(buffer_.size(), count * width_ + 8));

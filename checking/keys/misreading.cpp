@@ -106,7 +106,8 @@ bool is_no_name(std::string_view field) {
 
 bool is_usual_name(std::string_view field) {
   const std::string word = lower_case(field.substr(field.find_last_of(" _-") + 1));
-  return is_name(field) && std::count(std::begin(kColumnWords), std::end(kColumnWords), word) > 0;
+  return is_name(field) && (field.ends_with("Id") || field.ends_with("ID") ||
+                            std::count(std::begin(kColumnWords), std::end(kColumnWords), word) > 0);
 }
 
 // Whether the first line is a header. Words above data are; in a table, so is a usual name.
@@ -183,7 +184,7 @@ std::optional<std::string> likely_misreading(Lines as_typed, size_t key_size) {
     return "has a space or a tab at the end of every line: remove them";
   }
   if (lines[0] == "[" ||
-      (lines.size() == 1 && lines[0].starts_with('[') && lines[0].ends_with(']'))) {
+      (lines[0].starts_with('[') && lines[0].ends_with(lines.size() == 1 ? ']' : ','))) {
     return "looks like a JSON array: write one key a line";
   }
   if (key_size != 0 && key_size <= kWidestInteger && all(lines, is_decimal)) {

@@ -49,6 +49,9 @@ uint64_t queries_for(double hits, double rate, uint64_t most) {
 }  // namespace
 
 std::string RateResult::summary() const {
+  constexpr double kLeastInPercent = 1e-5;  // so that both figures have one unit
+  if (promise < kLeastInPercent)
+    return fmt::format("{:.3g} against a promise of {:.3g}", rate(), promise);
   return fmt::format("{} against a promise of {}", percent(rate()), percent(promise));
 }
 

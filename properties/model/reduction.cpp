@@ -17,7 +17,10 @@ constexpr uint64_t kShrinkAttempts = 400, kShrinkKeys = 300'000, kShrinkMultiple
 
 // A condition is needed if none of a few variants fails without it. Each key of the script becomes
 // this many in a variant, since a fault may take a full filter or a chance collision.
-constexpr uint64_t kScales[] = {1, 1, 1, 1, 2, 4, 4, 20, 20, 20, 64, 64, 300, 300, 300, 300};
+// The last variants are crowded: they have as many keys as any may, in the least capacity for them.
+constexpr uint64_t kCrowded = 0;
+constexpr uint64_t kScales[] = {1,  1,  1,   1,   2,   4,   4,        20,       20,      20,
+                                64, 64, 300, 300, 300, 300, kCrowded, kCrowded, kCrowded};
 constexpr uint64_t kMostVariantKeys = 20'000;
 
 uint64_t keys_in(const Script& script) {
@@ -25,6 +28,9 @@ uint64_t keys_in(const Script& script) {
   for (const Step& step : script.steps) total += (step.keys.size() + step.count) * step.times;
   return total;
 }
+
+// A capacity that the script cannot overfill.
+uint64_t room_for(const Script& script) { return keys_in(script) / kLeastLoad + 1; }
 
 // Without the steps that the target passes over, and with every key in the script itself.
 Script spelt_out(Script script, const Traits& traits) {
@@ -70,6 +76,17 @@ Script scaled(Script script, uint64_t scale, NewKeys kind, uint64_t salt) {
   return script;
 }
 
+// One of kScales. Null if it would have too many keys.
+std::optional<Script> variant_of(const Script& script, uint64_t scale, NewKeys kind,
+                                 uint64_t salt) {
+  const uint64_t most_scale = std::max<uint64_t>(1, kMostVariantKeys / (keys_in(script) + 1));
+  if (scale > most_scale) return std::nullopt;
+  if (scale != kCrowded) return scaled(script, scale, kind, salt);
+  Script crowded = scaled(script, most_scale, kind, salt);
+  crowded.setting.capacity = std::min(crowded.setting.capacity, room_for(crowded));
+  return crowded;
+}
+
 // The script, changed so as to lack the condition. Shrinking is what drops operations.
 Script without(Condition condition, Script script) {
   Setting& setting = script.setting;
@@ -89,7 +106,7 @@ Script without(Condition condition, Script script) {
       setting.capacity = std::max(setting.capacity, kTinyCapacity);
       break;
     case Condition::overfill:
-      setting.capacity = std::max<uint64_t>(setting.capacity, keys_in(script) / kLeastLoad + 1);
+      setting.capacity = std::max(setting.capacity, room_for(script));
       break;
     case Condition::high_rate:
     case Condition::low_rate:
@@ -288,11 +305,11 @@ class Reduction {
     const Script original = script_;
     bool is_first = true;
     return std::any_of(std::begin(kScales), std::end(kScales), [&](uint64_t scale) {
-      if (scale > 1 && scale * keys_in(original) > kMostVariantKeys) return false;
       const uint64_t salt = context_.random.next();
-      Script variant = without(condition, scaled(original, scale, NewKeys::none, salt));
-      if (!std::exchange(is_first, false)) variant.seed = salt;
-      return take_if_it_fails(variant, condition);
+      std::optional<Script> variant = variant_of(original, scale, NewKeys::none, salt);
+      if (!variant) return false;
+      if (!std::exchange(is_first, false)) variant->seed = salt;
+      return take_if_it_fails(without(condition, *variant), condition);
     });
   }
 
@@ -303,10 +320,9 @@ class Reduction {
     const Failure failure = failure_;
     int failures = 0;
     for (const uint64_t scale : kScales) {
-      if (scale > 1 && scale * keys_in(original) > kMostVariantKeys) break;
       conditions_ = conditions;
-      const Script variant = scaled(original, scale, kind, context_.random.next());
-      if (take_if_it_fails(variant) && ++failures == 2) return true;
+      const auto variant = variant_of(original, scale, kind, context_.random.next());
+      if (variant && take_if_it_fails(*variant) && ++failures == 2) return true;
     }
     script_ = original;
     conditions_ = conditions;
@@ -346,7 +362,19 @@ class Reduction {
       if (conditions_.contains(Condition::key_length)) return Condition::key_length;
       return {};
     }
-    return has_special_key ? Condition::special_key : Condition::rare_key;
+    return has_special_key && fails_under_other_seeds() ? Condition::special_key
+                                                        : Condition::rare_key;
+  }
+
+  // If not, the keys matter only for where this one seed happens to put them.
+  bool fails_under_other_seeds() {
+    constexpr int kSeeds = 8, kEnough = 3;
+    int failures = 0;
+    for (int i = 0; i < kSeeds && failures < kEnough; ++i) {
+      failures +=
+          take_if_it_fails({script_.setting, context_.random.next(), script_.steps}) ? 1 : 0;
+    }
+    return failures == kEnough;
   }
 
   // With the filter's answers, unless the script ends its process or fails only at times.

@@ -81,6 +81,7 @@ TEST_F(Runner, BadInputExits2WithOneLineThatNamesTheCause) {
       {"wilt audit wilt --rate 0.1", "give both"},
       {"wilt attack flood blocked --seed 12", "32 hex digits"},
       {"wilt audit wilt --threat some", "choose none"},
+      {"wilt audit wilt --accept lost-key:typo", "names no check and no finding"},
       {"wilt audit wilt --shard 3/2", "from 1 to 2"},
       {"wilt audit wilt --only rate.huge", "add --deep"},
       {"wilt audit wilt --only nothing", "selects no check"},
@@ -132,9 +133,11 @@ TEST_F(Runner, AnAcceptedFindingStaysVisibleUntilItIsGone) {
 }
 
 TEST_F(Runner, AnAcceptedFindingIsNotCalledGoneByARunThatCouldNotShowIt) {
-  const Audited result = audit("zoo:sound --threat none --accept 'weak-secret*,lost-key:merge'");
+  const Audited result =
+      audit("zoo:sound --threat none --accept 'weak-secret*,lost-key:merge,*:your-keys'");
   EXPECT_THAT(result.out, HasSubstr("lost-key:merge no longer occurs"));
   EXPECT_THAT(result.out, testing::Not(HasSubstr("weak-secret* no longer occurs")));
+  EXPECT_THAT(result.out, testing::Not(HasSubstr("your-keys no longer occurs")));
 }
 
 TEST_F(Runner, ReadsKeysFromStandardInput) {

@@ -13,7 +13,7 @@
   X(refuse_large) X(refuse_keys) X(slots) X(assert) X(need_much) X(yes) X(loose) X(small) \
   X(current_rate) X(ignore_rate) X(crash_tiny) X(crash_huge) X(panic_huge) X(lose_empty) \
   X(lose_all) X(threads) X(integers) X(saves) X(load_allocates) X(load_crashes) X(dirty_clear) \
-  X(no_contains) X(refuse_empty) X(never_removes)
+  X(no_contains) X(refuse_empty) X(never_removes) X(steps)
 /* clang-format on */
 
 #define DECLARE(name) static int told_##name;
@@ -65,8 +65,13 @@ static void* make(uint64_t capacity, double rate, const uint8_t* seed) {
   }
   if (told_slow) usleep(20000);
   if (told_refuse || (told_refuse_large && capacity > 1000000)) return NULL;
-  const double probes = ceil(-log2(told_ignore_rate ? 0.03 : rate));
-  const double bits = (told_small ? 0.5 : 1.5) * probes * (double)capacity + 64;
+  double probes = ceil(-log2(told_ignore_rate ? 0.03 : rate));
+  double bits = (told_small ? 0.5 : 1.5) * probes * (double)capacity + 64;
+  if (told_steps) {
+    /* As in a cuckoo filter, the rate only halves where the table doubles. */
+    probes = 1;
+    bits = exp2(ceil(log2(1.1 * (double)capacity + 1))) / (1.8 * rate);
+  }
   Filter* filter = bits < 1e11 ? calloc(1, size_of((uint64_t)bits)) : NULL;
   if (filter != NULL) *filter = (Filter){(uint64_t)bits, (uint64_t)probes};
   return filter;

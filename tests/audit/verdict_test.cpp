@@ -118,6 +118,13 @@ TEST_F(NoPass, ForASecretOfTheProcessUnlessItIsPromised) {
   EXPECT_THAT(trusted.json["summary"].get<std::string>(), HasSubstr("taken on trust"));
 }
 
+TEST_F(NoPass, ForARateThatIsBrokenOnlyJustBeforeTheTableDoubles) {
+  for (const char* seed : {"1", "2", "3", "4", "5"}) {
+    const std::string command = "UNRULY=steps wilt audit " + plugin("unruly.so");
+    EXPECT_EQ(run(command + " --only rate.tightest --run-seed " + seed).status, 1) << seed;
+  }
+}
+
 TEST_F(NoPass, ForAWildWriteAtAHugeCapacity) {
   EXPECT_THAT(with_json(unruly("crash_huge") + " --only settings.huge").findings(),
               ElementsAre("crash:huge-capacity"));

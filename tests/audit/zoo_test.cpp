@@ -161,6 +161,13 @@ TEST_F(LongDesigns, Pass) {
   }
 }
 
+TEST_F(Zoo, AFaultThatTakesAChanceCollisionHasOneIdUnderEverySeed) {
+  for (const char* seed : {"2", "3", "4", "5"}) {
+    const std::string command = "wilt audit zoo:remove-loses --only 'remove.*,model.*' --run-seed ";
+    EXPECT_THAT(with_json(command + seed).findings(), testing::ElementsAre("lost-key:remove"));
+  }
+}
+
 TEST_F(Zoo, AFailureIsShrunk) {
   EXPECT_THAT(
       audit("zoo:counter-wraps --only keys.repeated").text("case"),

@@ -101,6 +101,8 @@ TEST(KeyFile, RefusesWhatItWouldProbablyMisreadUnlessToldThatItIsText) {
            {"\"ada\"\n\"bob\"\n", "quotes"},
            {"ada \nbob \n", "end of every line"},
            {"[\n  \"ada\",\n  \"bob\"\n]\n", "JSON"},
+           {"[\"a\",\n\"b\",\n\"c\"]\n", "JSON"},
+           {"userId\nu1001\nu1002\n", "header"},
            {"12345678\n23456789\n", "#int", 8},
            {"1234\n-123\n", "#int", 4},
        }) {
