@@ -20,7 +20,7 @@ constexpr double kUpperEnd = 0.975;  // of a 95% interval
 
 // What one filter showed.
 struct Trial {
-  double rate = 0, variance = 0, max_load = 0, overflow_share = 0, lines = 0;
+  double rate = 0, variance = 0, max_load = 0, overflow_share = 0, lines = 0, stashed = 0;
 };
 
 template <class Visit>
@@ -98,6 +98,7 @@ Trial try_built_once(const Shape& shape, uint64_t lookups, Random random) {
   });
   Trial trial = ask(filter, stream, lookups, random);
   loads.report(shape.capacity, trial);
+  trial.stashed = filter.shape().stashed;
   return trial;
 }
 
@@ -116,7 +117,7 @@ Trial try_key_by_key(const Shape& shape, uint64_t lookups, Random random) {
   return trial;
 }
 
-Measurement summarise(const Shape& shape, const std::vector<Trial>& trials, uint64_t lookups_each) {
+Measurement summarise(Shape shape, const std::vector<Trial>& trials, uint64_t lookups_each) {
   const double count = trials.size();
   const auto mean = [&](double Trial::*field) {
     double sum = 0;
@@ -134,6 +135,7 @@ Measurement summarise(const Shape& shape, const std::vector<Trial>& trials, uint
   const double counting =
       (z * z / 2 + z * std::sqrt(rate * (1 - rate) * lookups + z * z / 4)) / lookups;
   const double half_width = std::max(student, counting);
+  shape.stashed = std::round(mean(&Trial::stashed));
   return {.shape = shape,
           .rate = rate,
           .rate_low = std::max(0.0, rate - half_width),

@@ -8,7 +8,7 @@ namespace wilt {
 
 // Loads are in keys a block, and are zero for a design without blocks.
 struct Measurement {
-  Shape shape;
+  Shape shape;                                   // with the mean stash
   double rate = 0, rate_low = 0, rate_high = 0;  // with its 95% interval
   double load_spread = 0;                        // the standard deviation
   double max_load = 0;                           // the fullest block, as a mean over filters

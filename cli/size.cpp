@@ -43,7 +43,8 @@ Command size_command() {
       "wilt size",
       {{"--rate", "P", "The false-positive rate (default: print the whole table)",
         [=](const std::string& value) { arguments->rate = parse_rate(value); }},
-       {"--hashes", "K", "The bits that a key sets (default: the best number)",
+       {"--hashes", "K",
+        "The bits that a key sets, or of its fingerprint (default: the best number)",
         [=](const std::string& value) {
           arguments->options.hashes = parse_count(value, 1, kMostHashes);
         }},

@@ -44,7 +44,8 @@ class SealedFilter : public detail::FilterBase<Hash> {
 };
 
 // Keeps 8 bytes for each key added. It needs as many again for its first build, and twice as many
-// for a later one. One that was moved from throws std::logic_error when it builds.
+// for a later one; keys chosen against `solved` can take 8 more. One that was moved from throws
+// std::logic_error when it builds.
 template <SeededHash Hash = SipHash>
 class Builder {
  public:
@@ -63,7 +64,7 @@ class Builder {
 
   // A filter of all the keys added so far, sized for their number. The builder keeps them. Each
   // build takes the next salt, so that one filter's false positives say nothing of the next one's.
-  SealedFilter<Hash> build(double rate, Design design = Design::packed) {
+  SealedFilter<Hash> build(double rate, Design design = Design::solved) {
     return build(rate, Options{design});
   }
   SealedFilter<Hash> build(double rate, const Options& options) {
@@ -72,7 +73,7 @@ class Builder {
   }
 
   // The same in a shape of your choosing, whatever the number of keys. It takes the shape's salt,
-  // unless the builder is already past it.
+  // unless the builder is already past it. `solved` adds the blocks that more keys need.
   SealedFilter<Hash> build(const Shape& shape) {
     detail::sort_distinct(shape.design, hashes_);
     return seal(shape);

@@ -61,6 +61,7 @@ void validate(const Shape& shape) {
   check_block_bits(shape.design, shape.block_bits);
   check_range(shape.design, "hashes", shape.probes(), limits.probes);
   check_range(shape.design, "blocks", shape.blocks, {1, limits.most_blocks});
+  check_range(shape.design, "stashed hashes", shape.stashed, {0, limits.most_stashed});
 }
 
 }  // namespace wilt

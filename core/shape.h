@@ -17,6 +17,7 @@ enum class Design : uint8_t {
   threshold,
   threshold3,
   packed,
+  solved,
 };
 
 std::vector<Design> all_designs();
@@ -33,6 +34,7 @@ struct DesignLimits {
   };
   Range block_bits, probes;
   uint64_t most_blocks;
+  uint64_t most_stashed = 0;
 };
 DesignLimits limits_of(Design design);
 
@@ -53,12 +55,14 @@ struct Shape {
   uint64_t blocks = 0;  // `classic` has none, and counts its 64-bit words here
   unsigned block_bits = 0;
   unsigned hashes = 0;
-  uint64_t salt = 0;  // changes the hash. Each clear(), and each later build, adds one
+  uint64_t salt = 0;     // changes the hash. Each clear(), and each later build, adds one
+  uint64_t stashed = 0;  // the hashes that a `solved` filter keeps whole. Its build sets this
 
-  unsigned probes() const { return hashes; }  // the bits that a key sets, and a lookup tests
+  // The bits that a key sets and a lookup tests. For `solved`, the bits of a fingerprint.
+  unsigned probes() const { return hashes; }
   bool has_blocks() const;
   uint64_t array_bits() const { return blocks * block_bits; }
-  uint64_t bytes() const;  // the blocks, and any metadata
+  uint64_t bytes() const;  // the blocks, and any metadata or stash
   double bits_per_key() const { return 8.0 * bytes() / capacity; }
 
   bool operator==(const Shape&) const = default;

@@ -41,8 +41,9 @@ Shape search_shape(uint64_t capacity, double rate, const Options& options) {
         "a 64-bit hash cannot tell so many keys apart at this rate: "
         "split them among several filters");
   }
-  const Shape shape =
-      spec_of(options.design).shape_for_rate(request, rate - collision_rate(capacity));
+  const detail::DesignSpec& spec = spec_of(options.design);
+  if (collision_rate(capacity) > spec.rate_tolerance() * rate) rate -= collision_rate(capacity);
+  const Shape shape = spec.shape_for_rate(request, rate);
   validate(shape);
   return shape;
 }

@@ -32,7 +32,7 @@ class BuildSteps {
   virtual void sort_distinct(std::vector<uint64_t>& hashes) const = 0;
 
   // Must store every hash, however many there are and whoever chose them. The result may have
-  // more blocks than the shape, and is otherwise of that shape.
+  // more blocks than the shape, and another stash, and is otherwise of that shape.
   virtual Storage build(const Shape& shape, std::span<const uint64_t> hashes) const = 0;
 
  protected:
@@ -46,7 +46,7 @@ class DesignSpec {
   virtual DesignLimits limits() const = 0;
   virtual bool has_blocks() const { return true; }
 
-  // The blocks and the metadata together: a multiple of 8.
+  // The blocks, the metadata and the stash together: a multiple of 8.
   virtual uint64_t bytes(const Shape& shape) const { return shape.array_bits() / 8; }
 
   // As in core/sizing.h, but for the chance that two keys share a hash, which the caller adds.
@@ -54,6 +54,9 @@ class DesignSpec {
   virtual Shape shape_for_bits(const SizeRequest& request, double bits_per_key) const = 0;
   virtual Cost cost_of_rate(const SizeRequest& request, double rate) const = 0;
   virtual double expected_rate(const Shape& shape) const = 0;
+
+  // Up to this share of the rate, that chance is left out of sizing by rate.
+  virtual double rate_tolerance() const { return 0; }
 
   // kernels-inl.h makes these from a small class. Lookups must not assume that the bytes are
   // aligned. A design that takes keys at any time must merge
@@ -68,7 +71,7 @@ class DesignSpec {
   // Null for a design that takes keys at any time.
   virtual const BuildSteps* build_steps() const { return nullptr; }
 
-  // Throws LoadError if a lookup could stray outside these bytes, which come from a file.
+  // Throws LoadError if lookups could go astray in these bytes, which come from a file.
   virtual void check_loaded(const View&) const {}
 
   virtual Health health(const View& view, double false_alarm) const = 0;

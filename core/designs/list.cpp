@@ -12,10 +12,11 @@ const DesignSpec& two_choice_spec();
 const DesignSpec& threshold_spec();
 const DesignSpec& threshold3_spec();
 const DesignSpec& packed_spec();
+const DesignSpec& solved_spec();
 
 // In the order of `Design`.
 constexpr std::array kSpecs = {classic_spec,   blocked_spec,    split_block_spec, two_choice_spec,
-                               threshold_spec, threshold3_spec, packed_spec};
+                               threshold_spec, threshold3_spec, packed_spec,      solved_spec};
 
 const DesignSpec& spec_of(Design design) {
   const auto index = static_cast<size_t>(design);

@@ -12,13 +12,13 @@ namespace wilt::detail::format {
 namespace {
 
 // A filter is saved in the oldest version that can hold it.
-constexpr uint16_t kUnsalted = 1, kSalted = 2;
+constexpr uint16_t kShort = 1, kLong = 2;
 
 using Name = std::array<char, 24>;
 
 struct Header {
   std::array<char, 8> magic{'\x89', 'w', 'i', 'l', 't', '\r', '\n', '\x1a'};
-  uint16_t version = kUnsalted;
+  uint16_t version = kShort;
   uint16_t design = 0;
   uint16_t block_bits = 0;
   uint16_t probes = 0;
@@ -28,15 +28,22 @@ struct Header {
   Name hash_name{};
   // Only in version 2. The zeros keep the blocks of a mapped file on cache lines.
   uint64_t salt = 0;
-  std::array<uint64_t, 7> zeros{};
+  uint64_t stashed = 0;
+  std::array<uint64_t, 6> zeros{};
 };
-constexpr size_t kUnsaltedHeaderBytes = offsetof(Header, salt);
-static_assert(kUnsaltedHeaderBytes == 64 && sizeof(Header) == 128);
+constexpr size_t kShortHeaderBytes = offsetof(Header, salt);
+static_assert(kShortHeaderBytes == 64 && sizeof(Header) == 128);
 
-size_t header_size(bool salted) { return salted ? sizeof(Header) : kUnsaltedHeaderBytes; }
+uint16_t version_of(const Shape& shape) {
+  return shape.salt == 0 && shape.stashed == 0 ? kShort : kLong;
+}
+
+size_t header_size(uint16_t version) {
+  return version == kLong ? sizeof(Header) : kShortHeaderBytes;
+}
 
 std::string_view saved_bytes(const Header& header) {
-  return bytes_of(header).substr(0, header_size(header.version == kSalted));
+  return bytes_of(header).substr(0, header_size(header.version));
 }
 
 Name padded(std::string_view text) {
@@ -46,7 +53,7 @@ Name padded(std::string_view text) {
 }
 
 Header header_of(const Shape& shape, const Identity& identity) {
-  return {.version = shape.salt == 0 ? kUnsalted : kSalted,
+  return {.version = version_of(shape),
           .design = static_cast<uint16_t>(shape.design),
           .block_bits = static_cast<uint16_t>(shape.block_bits),
           .probes = static_cast<uint16_t>(shape.probes()),
@@ -54,7 +61,8 @@ Header header_of(const Shape& shape, const Identity& identity) {
           .capacity = shape.capacity,
           .seed_check = identity.seed_check,
           .hash_name = padded(identity.hash_name),
-          .salt = shape.salt};
+          .salt = shape.salt,
+          .stashed = shape.stashed};
 }
 
 // `read(out, size)` gives the next bytes, and returns how many there were.
@@ -65,16 +73,16 @@ Header read_header(Read read) {
     if (read(reinterpret_cast<char*>(&header) + from, to - from) == to - from) return;
     throw LoadError("these bytes are too few to be a saved filter");
   };
-  read_part(0, kUnsaltedHeaderBytes);
+  read_part(0, kShortHeaderBytes);
   if (header.magic != Header().magic) throw LoadError("these bytes are not a filter saved by wilt");
-  if (header.version == kUnsalted) return header;
-  if (header.version != kSalted) {
+  if (header.version == kShort) return header;
+  if (header.version != kLong) {
     throw LoadError("the filter was saved in format " + std::to_string(header.version) +
                     ", and this version of wilt reads formats 1 and 2");
   }
-  read_part(kUnsaltedHeaderBytes, sizeof header);
-  if (header.salt == 0 || header.zeros != Header().zeros) {
-    throw LoadError("the saved filter's header is invalid: its salt is damaged");
+  read_part(kShortHeaderBytes, sizeof header);
+  if ((header.salt == 0 && header.stashed == 0) || header.zeros != Header().zeros) {
+    throw LoadError("the saved filter's header is invalid: its second half is damaged");
   }
   return header;
 }
@@ -82,7 +90,7 @@ Header read_header(Read read) {
 Shape shape_of(const Header& header) {
   const auto design = static_cast<Design>(std::min<uint16_t>(header.design, UINT8_MAX));
   const Shape shape{design,        header.capacity, header.blocks, header.block_bits,
-                    header.probes, header.salt};
+                    header.probes, header.salt,     header.stashed};
   try {
     validate(shape);
   } catch (const std::invalid_argument& error) {
@@ -133,7 +141,7 @@ Storage allocate_for(std::istream& in, const Shape& shape) {
     return Storage(shape);
   } catch (const std::bad_alloc&) {
     const size_t rest = bytes_taken(in, [&] { in.ignore(shape.bytes() + kChecksumBytes); });
-    check_size(shape, header_size(shape.salt != 0) + rest);
+    check_size(shape, header_size(version_of(shape)) + rest);
     throw;
   }
 }
@@ -145,7 +153,7 @@ Identity identify(std::string_view hash_name, const Seed& seed, uint64_t hash_of
 }
 
 size_t saved_size(const Shape& shape) {
-  return header_size(shape.salt != 0) + shape.bytes() + kChecksumBytes;
+  return header_size(version_of(shape)) + shape.bytes() + kChecksumBytes;
 }
 
 uint64_t checksum(std::string_view bytes) { return SipHash(Seed::known({}))(bytes); }

@@ -92,6 +92,34 @@ void check_next_salt(const Shape& shape, const Seed& seed, Keys keys) {
   require_described(filter);
 }
 
+// Runs of hashes in arithmetic progression, as someone who can invert the hash might choose them.
+std::vector<uint64_t> decode_hashes(Input& input) {
+  std::vector<uint64_t> hashes;
+  for (unsigned runs = input.byte() % 8; runs > 0; --runs) {
+    const uint64_t first = input.number(8), step = input.number(8);
+    for (uint64_t i = input.byte(); i > 0; --i) hashes.push_back(first + i * step);
+  }
+  return hashes;
+}
+
+void check_chosen_hashes(Shape shape, std::vector<uint64_t> hashes) {
+  if (!is_built_once(shape.design)) return;
+  shape.salt = 0;
+  detail::sort_distinct(shape.design, hashes);
+  const Storage storage = detail::build(shape, Seed::known({}), hashes);
+  require(storage.shape().stashed <= hashes.size(), "the stash has more entries than keys");
+  require_in_range(storage.health(), storage.shape());
+  const auto as_they_are = [](const Keys& keys, uint64_t* out) {
+    for (size_t i = 0; i < keys.size(); ++i) out[i] = load_word(keys[i].data());
+  };
+  std::vector<uint8_t> answers(hashes.size());
+  storage.contains(detail::Hasher(as_they_are), Keys::of(hashes), answers.data());
+  for (size_t i = 0; i < hashes.size(); ++i) {
+    require(answers[i] == 1 && storage.contains(hashes[i]), "{} lost a chosen hash",
+            name_of(shape.design));
+  }
+}
+
 }  // namespace
 
 void fuzz_batches(std::string_view bytes) {
@@ -104,6 +132,7 @@ void fuzz_batches(std::string_view bytes) {
   const uint64_t hash = input.number(8), block = input.number(2) % shape.blocks;
   // Behind a word, so that inputs saved before there were salts keep their meaning.
   if (input.take(4) == "salt") shape.salt = input.byte();
+  if (input.take(6) == "chosen") check_chosen_hashes(shape, decode_hashes(input));
 
   const std::string expected = saved_from_single_calls(shape, seed, keys);
   for_each_vector_path([&](const char* path) {

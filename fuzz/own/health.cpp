@@ -47,8 +47,9 @@ void fuzz_health(std::string_view bytes) {
   const Shape shape = decode_shape(input, decode_design(input), 6);
   const Seed seed = decode_seed(input);
   const KeyList keys = decode_keys(input, 10);
-  const Health health = filter_of(shape, seed, keys)->health();
-  require_in_range(health, shape);
+  const auto filter = filter_of(shape, seed, keys);
+  const Health health = filter->health();
+  require_in_range(health, filter->shape());
   require((health.keys == 0) == keys.empty(), "health counts {} of {} keys", health.keys,
           keys.size());
   if (!is_built_once(shape.design)) check_growth(shape, seed, keys, decode_keys(input, 8));

@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "wilt/core/designs/design.h"
 #include "wilt/fuzz/own/core_inputs.h"
 #include "wilt/fuzz/own/list.h"
 #include "wilt/targets/violation.h"
@@ -40,7 +41,9 @@ void by_rate(uint64_t capacity, double rate, const Options& options) {
   const Shape shape = shape_for_rate(capacity, rate, options);
   check_shape(shape, capacity, options);
   const double expected = expected_rate(shape);
-  require(expected <= rate * (1 + 1e-9), "sized for a rate of {}, it expects {}", rate, expected);
+  const double tolerance = detail::spec_of(shape.design).rate_tolerance();
+  require(expected <= rate * (1 + tolerance + 1e-9), "sized for a rate of {}, it expects {}", rate,
+          expected);
   require(shape.bits_per_key() >= -std::log2(rate), "{} bits a key cannot give a rate of {}",
           shape.bits_per_key(), rate);
 }

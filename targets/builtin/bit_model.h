@@ -18,7 +18,7 @@ struct BitModel {
   uint64_t (*aim)(const Shape& shape, uint64_t hash, uint64_t place);
 };
 
-// A design without a model neither locates nor crafts keys.
+// `solved` has none, since its keys set no bits of their own.
 std::optional<BitModel> bit_model_of(Design design);
 
 }  // namespace wilt

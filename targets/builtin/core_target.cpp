@@ -34,7 +34,7 @@ class CoreInstance : public Instance {
   void promise(double rate) { own_rate_ = rate; }
 
   size_t save(char* out, size_t room) override {
-    const size_t size = detail::format::saved_size(storage().shape());
+    const size_t size = detail::format::saved_size(filter().shape());
     if (size > room) return size;
     detail::format::save(filter().storage(), detail::format::identity_of<Hash>(seed_),
                          [&](std::string_view piece) { out += piece.copy(out, piece.size()); });
@@ -63,9 +63,10 @@ class CoreInstance : public Instance {
     if (shape.salt != 0 && is_built_once(shape.design)) return std::nullopt;
     uint64_t hash = hash_(like);
     if (place != WILT_SAME_PLACE) {
-      if (place >= shape.array_bits()) return std::nullopt;
+      const std::optional<BitModel> model = bit_model_of(shape.design);
+      if (!model || place >= shape.array_bits()) return std::nullopt;
       const uint64_t block = shape.has_blocks() ? place / shape.block_bits : place;
-      hash = bit_model_of(shape.design).value().aim(shape, hash, block);
+      hash = model->aim(shape, hash, block);
     }
     return preimage(Hash::name, detail::salted_seed(seed_, shape.salt), hash, nonce);
   }
@@ -169,10 +170,8 @@ class CoreTarget final : public Target {
          {Operation::insert_batch, Operation::contains_batch, Operation::save, Operation::load}) {
       traits_.set(operation);
     }
-    const bool locates = bit_model_of(options.design).has_value();
-    traits_.set(Operation::locate, locates);
-    traits_.set(Operation::craft,
-                locates && preimage(Hash::name, Seed::known({}), 0, 0).has_value());
+    traits_.set(Operation::locate, bit_model_of(options.design).has_value());
+    traits_.set(Operation::craft, preimage(Hash::name, Seed::known({}), 0, 0).has_value());
     traits_.set(Operation::rate, bits_per_key.has_value());
     traits_.set(Operation::seal, is_built_once(options.design));
     traits_.set(Operation::clear, !traits_.built_once());

@@ -1,5 +1,5 @@
-// wilt_bench [FILE [peer|keys|build|threads|files|audit]]: the core's speed beside its peers, as
-// docs/speed.md's tables.
+// wilt_bench [FILE [peer|keys|build|sealed|threads|files|audit]]: the core's speed beside its
+// peers, as docs/speed.md's tables.
 #include <cmath>
 #include <fstream>
 #include <numeric>
@@ -210,7 +210,7 @@ void time_builds(Json& result) {
   std::string rows;
   for (const uint64_t capacity : {100'000, 1'000'000, 10'000'000}) {
     const Workload load(capacity, {8});
-    for (const Design design : {Design::threshold, Design::packed}) {
+    for (const Design design : {Design::threshold, Design::packed, Design::solved}) {
       const auto build = [&](const cpu_set_t& cores) {
         sched_setaffinity(0, sizeof cores, &cores);
         Builder builder;
@@ -228,6 +228,38 @@ void time_builds(Json& result) {
   add_table(result, "builds",
             {"design", "keys", "one core, ns a key", "all cores", "peak memory, bytes a key"},
             rows);
+}
+
+void compare_sealed(Json& result) {
+  std::string rows;
+  for (const auto& [row_bits, power] :
+       {std::pair{16, 12}, {16, 17}, {16, 20}, {16, 22}, {16, 25}, {10, 17}, {10, 25}, {7, 17}}) {
+    const Workload load(uint64_t{1} << power, {8});
+    const Keys queries = load.queries();
+    const size_t repeats = std::max<size_t>(1, (1 << 20) / queries.size());
+    std::vector<uint8_t> answers(queries.size());
+    std::vector<SealedFilter<>> filters;
+    std::vector<std::function<void()>> builds, lookups;
+    const double rate = std::ldexp(1, -row_bits);
+    for (const Design design : {Design::solved, Design::packed}) {
+      const size_t index = builds.size();
+      builds.emplace_back([&, design] {
+        Builder builder;
+        builder.add(load.stored());
+        filters.push_back(builder.build(rate, design));
+      });
+      lookups.emplace_back([&, index] {
+        for (size_t i = 0; i < repeats; ++i) filters[index].may_contain(queries, answers);
+      });
+    }
+    const auto build = median_times(builds, load.stored().size(), 1, CLOCK_PROCESS_CPUTIME_ID);
+    const auto lookup = median_times(lookups, repeats * queries.size());
+    rows += fmt::format("| 2^-{} | 2^{} | {:.1f} / {:.1f} | {:.1f} | {:.0f} |\n", row_bits, power,
+                        filters[0].shape().bits_per_key(), filters[1].shape().bits_per_key(),
+                        fmt::join(lookup, " / "), fmt::join(build, " / "));
+  }
+  add_table(result, "solved and packed",
+            {"rate", "keys", "bits a key", "batch lookup, ns", "build, ns a key"}, rows);
 }
 
 // Every run inserts fresh keys into an empty filter, since a bit that is already set costs less.
@@ -321,6 +353,7 @@ int main(int argc, char** argv) try {
   if (only.empty() || only == "peer") compare_with_peer(result);
   if (only.empty() || only == "keys") compare_key_widths(result);
   if (only.empty() || only == "build") time_builds(result);
+  if (only.empty() || only == "sealed") compare_sealed(result);
   if (only.empty() || only == "threads") time_threads(result);
   if (only.empty() || only == "files") time_files(result);
   if (only.empty() || only == "audit") time_audits(result);

@@ -39,6 +39,9 @@ struct KeyAsHash {
   uint64_t operator()(Key key) const { return load_word(key.data()); }
 };
 
+// Undoes the product by which `solved` places a hash in its first layer.
+inline constexpr uint64_t kLayerInverse = 0xf1de83e19937733d;
+
 // A filter of any design that holds the keys.
 template <class Hash = SipHash>
 FilterBase<Hash> filled(const Shape& shape, const Seed& seed, Keys keys) {

@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "wilt/core/concurrent.h"
+#include "wilt/core/designs/solved.h"
 #include "wilt/core/hashes/fnv1a.h"
 #include "wilt/core/hashes/xxhash.h"
 #include "wilt/core/mapped.h"
@@ -231,9 +232,47 @@ TEST(Builder, PackedKeepsTheSparsestVariant) {
   });
 }
 
+bool solved_by_definition(const View& view, uint64_t hash) {
+  const solved::Geometry geometry(view.shape.probes());
+  const uint8_t* bucket = solved::bucket_of(view, geometry, hash);
+  if (bucket == nullptr) return solved::search_stash(view, hash, [](uint64_t) {});
+  const solved::Equation equation =
+      solved::equation_of(solved::mix(hash), geometry.trailer(bucket).variant(), geometry);
+  uint64_t sum = 0;
+  for (unsigned row = 0; row < geometry.rows; ++row) {
+    if (equation.coefficients >> row & 1) sum ^= geometry.row(bucket, row);
+  }
+  return sum == equation.fingerprint;
+}
+
+// Each flipped bit is in some row, so a column that a path skipped would show.
+TEST(Solved, EveryPathAnswersByTheDefinitionAtEveryWidthOfRow) {
+  for_each_path([] {
+    const auto keys = counters(0, 300);  // more than a wave
+    for (unsigned bits = solved::kLeastRowBits; bits <= solved::kMostRowBits; ++bits) {
+      const Shape shape = shape_for_rate(keys.size(), 0.5, {Design::solved, {}, bits});
+      const auto filter = filled<KeyAsHash>(shape, seed_of(0), Keys::of(keys));
+      ASSERT_EQ(count_yes(filter, Keys::of(keys)), keys.size()) << bits;
+      Storage storage = filter.storage();
+      const SaltedHash<KeyAsHash> hash(seed_of(0), shape);
+      std::vector<uint8_t> answers(keys.size());
+      for (unsigned column = 0; column < bits; ++column) {
+        const unsigned bit = column % solved::Geometry(bits).rows * bits + column;
+        storage.bytes()[bit / 8] ^= 1 << bit % 8;
+        storage.contains(Hasher(hash), Keys::of(keys), answers.data());
+        for (const uint64_t key : keys) {
+          const bool expected = solved_by_definition(storage.view(), key);
+          ASSERT_TRUE(answers[key] == expected && storage.contains(key) == expected) << bits;
+        }
+        storage.bytes()[bit / 8] ^= 1 << bit % 8;
+      }
+    }
+  });
+}
+
 TEST(Threads, ShareLookupsAndBuildInParallel) {
   const auto keys = counters(0, 25'000);  // enough for the builder to use every core
-  for (const Design design : {Design::blocked, Design::packed}) {
+  for (const Design design : {Design::blocked, Design::packed, Design::solved}) {
     const auto filter =
         filled<Aes>(shape_for_rate(keys.size(), 0.01, {design}), seed_of(1), Keys::of(keys));
     const auto read = [&] {
@@ -246,6 +285,14 @@ TEST(Threads, ShareLookupsAndBuildInParallel) {
     EXPECT_EQ(other.get(), keys.size());
   }
 }
+
+// Sends every key to the first bucket of `solved`, and so most of them to its stash.
+struct CrowdingHash {
+  static constexpr std::string_view name = "crowding";
+  explicit CrowdingHash(const Seed& seed) : hash(seed) {}
+  uint64_t operator()(Key key) const { return (hash(key) >> 16) * kLayerInverse; }
+  SipHash hash;
+};
 
 // To add a file, run with WILT_WRITE_GOLDEN=1. One that exists must never change.
 template <class Hash>
@@ -287,6 +334,12 @@ TEST(Format, EveryPathWritesAndReadsTheGoldenFiles) {
     expect_golden<SipHash>({Design::packed, 200, 7, 512, 12});
     expect_golden<SipHash>({Design::blocked, 200, 7, 512, 11, 3});
     expect_golden<SipHash>({Design::packed, 200, 7, 512, 12, 3});
+    expect_golden<SipHash>({Design::solved, 200, 8, 512, 16});
+    expect_golden<SipHash>({Design::solved, 200, 5, 512, 10, 3});
+    expect_golden<Aes>({Design::solved, 200, 4, 512, 7});
+    expect_golden<weak::Fnv1a>({Design::solved, 200, 2, 512, 3});
+    expect_golden<weak::Xxh3>({Design::solved, 200, 17, 512, 35});
+    expect_golden<CrowdingHash>({Design::solved, 200, 8, 512, 15});
   });
 }
 

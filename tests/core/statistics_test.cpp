@@ -95,7 +95,8 @@ TEST(Health, TellsOverfillingFromFloodingAndCountsTheKeys) {
       EXPECT_FALSE(health.flooded);
       EXPECT_EQ(health.overfilled, keys > shape.capacity);
       EXPECT_NEAR(health.keys, keys, 0.02 * keys);
-      EXPECT_TRUE(keys != shape.capacity || std::abs(health.rate - 0.01) < 0.001) << health.rate;
+      EXPECT_TRUE(keys != shape.capacity || std::abs(health.rate - expected_rate(shape)) < 0.001)
+          << health.rate;
     }
     const Health saturated =
         filled(shape_for_rate(1, 0.5, {design}), seed_of(1), Keys::of(counters(0, 9999))).health();
@@ -135,7 +136,7 @@ TEST(Health, NoticesKeysSpreadEvenlyOverSomeOfTheBlocks) {
     for (const double rate : {0.01, 0.0001}) {
       for (const double share : {0.5, 0.7}) {
         const Shape shape = shape_for_rate(100'000, rate, {design});
-        if (!shape.has_blocks()) continue;
+        if (!shape.has_blocks() || design == Design::solved) continue;  // whose rate cannot rise
         SCOPED_TRACE(testing::Message() << name_of(design) << " at " << rate << " in " << share);
         std::vector<unsigned> room(share * shape.blocks,
                                    1 + shape.capacity / (share * shape.blocks - 1));

@@ -50,6 +50,17 @@ TEST_F(CoreCommands, PackedHalvesTheRateOfThreshold) {
   EXPECT_LE(packed["bits_per_key"], 16);
 }
 
+// 2^-15 is 0.00305%. To tell that from 0.0033% by lookups alone would take seconds.
+TEST_F(CoreCommands, SolvedFitsFifteenBitsOfFingerprintInSixteen) {
+  auto solved = json_of(
+      "wilt measure --design solved --capacity 131072 --bits-per-key 16 "
+      "--precision 0.15 --run-seed 1");
+  EXPECT_EQ(solved["hashes"], 15);
+  EXPECT_LT(solved["rate_low"], 0x1p-15);
+  EXPECT_LE(solved["bits_per_key"], 16);
+  EXPECT_LE(solved["lines_per_lookup"], 1.3);
+}
+
 TEST_F(CoreCommands, MeasureDoesNotDependOnTheNumberOfCores) {
   const std::string command =
       "wilt measure --design classic,threshold3 --capacity 30000 --bits-per-key 8 --run-seed 5";
@@ -62,7 +73,8 @@ TEST_F(CoreCommands, BadSettingsExitWithOneLine) {
   for (const char* command :
        {"wilt size --design cuckoo", "wilt size --rate 1e-20",
         "wilt size --design split-block --hashes 7", "wilt size --block-bits 512",
-        "wilt measure --design blocked",
+        "wilt measure --design blocked", "wilt size --design solved --rate 0.01 --hashes 6",
+        "wilt measure --design solved --capacity 1000 --bits-per-key 2",
         "wilt measure --design blocked --capacity 10 --bits-per-key 8 --block-bits 300"}) {
     const Result result = run(command);
     EXPECT_EQ(result.status, 2) << command;
