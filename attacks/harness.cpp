@@ -148,8 +148,9 @@ Outcome judge_attack(const Attack& attack, Context& context) {
 
   Experiment experiment(context.target, goal, draw_seed(context.random), context.random);
   experiment.plan = skipping_on_violation([&] { return attack.prepare(experiment.attacker); });
+  const double promise = own_rate(context, goal.setting).most();
   const double baseline =
-      std::max(experiment.live.baseline(), own_rate(context, goal.setting).most());
+      std::max(experiment.live.baseline(), can_be_broken(promise) ? promise : 0);
   const RateResult control = judge_control(experiment, baseline, context.alpha);
 
   Outcome outcome = passed(attack.pass_summary);
@@ -207,12 +208,15 @@ HitCount LiveFilters::ask(Keys chosen, const Seed& seed, Keys queries, uint64_t 
 double LiveFilters::baseline() {
   constexpr uint64_t kHits = 200, kMostQueries = 200'000;  // 200 hits give the rate to 7%
   SampleFilter filter = build({}, draw_seed(random_), {});
-  const double seen =
-      filter.ask_ordinary(queries_for(kHits, filter.promise(), kMostQueries)).rate();
+  const double promise = can_be_broken(filter.promise()) ? filter.promise() : 0;
+  const double seen = filter.ask_ordinary(queries_for(kHits, promise, kMostQueries)).rate();
+  // Without a promise there is only this one sample, of a filter that may have been lucky.
+  constexpr double kLuck = 1.5, kMissedHits = 30;
+  const double allowed = promise > 0 ? promise : kLuck * seen + kMissedHits / kMostQueries;
   // Keys from different sources coincide this often, if they are narrow.
   const size_t size = target_.traits().key_size;
   const double overlap = size == 0 ? 0 : goal_.setting.capacity / std::pow(256.0, size);
-  return std::max(filter.promise(), seen) + overlap;
+  return std::max(allowed, seen) + overlap;
 }
 
 bool hurts(HitCount sample, double baseline) {

@@ -115,6 +115,7 @@ std::string replay_command(const Audit& audit, const Check& check, bool self_see
   const auto add = [&](const char* option, const auto& value) {
     words.insert(words.end(), {option, fmt::to_string(value)});
   };
+  add_set_words(words, audit.options);
   add("--only", check.id);
   add("--run-seed", audit.run_seed);
   if (check.threat == Threat::observer) add("--threat", name_of(check.threat));
@@ -164,10 +165,12 @@ Report run_audit(const Audit& audit, const std::function<void(const Progress&)>&
   Report report{audit};
   for (const Check* check : select_checks(audit.selection)) report.results.push_back({check});
   require_known_names(audit.accepted);
-  Runner runner(
-      audit.target,
-      {.run_seed = audit.run_seed, .deep = audit.selection.deep, .setting = audit.setting},
-      audit.time_limit);
+  Runner runner(audit.target,
+                {.run_seed = audit.run_seed,
+                 .deep = audit.selection.deep,
+                 .setting = audit.setting,
+                 .options = audit.options},
+                audit.time_limit);
   report.traits = runner.traits();
   if (!audit.keys_path.empty()) {
     runner.set_user_keys(read_key_file(audit.keys_path, runner.traits().key_size));

@@ -8,11 +8,13 @@
 
 #include "wilt/audit/checks.h"
 #include "wilt/audit/findings.h"
+#include "wilt/targets/options.h"
 
 namespace wilt {
 
 struct Audit {
   std::string target;
+  TargetOptions options;
   Selection selection;
   uint64_t run_seed = 0;
   std::optional<Setting> setting;

@@ -20,6 +20,7 @@ constexpr char kDefaultAlphabet[] = "0123456789abcdefghijklmnopqrstuvwxyz";
 struct AttackArguments {
   const Attack* attack = nullptr;
   std::string target;
+  TargetOptions target_options;
   Goal goal{{100'000, 0.01}};
   std::optional<double> rate;
   CoreOverrides overrides;
@@ -62,6 +63,7 @@ std::vector<std::string> replay_words(const AttackArguments& arguments) {
   std::vector<std::string> words = {
       "wilt",           "attack",     arguments.attack->name,
       arguments.target, "--run-seed", std::to_string(arguments.run_seed)};
+  add_set_words(words, arguments.target_options);
   words.insert(words.end(), arguments.options.begin(), arguments.options.end());
   if (!arguments.keys_path.empty()) words.insert(words.end(), {"--keys", arguments.keys_path});
   if (!arguments.victims_path.empty())
@@ -70,24 +72,32 @@ std::vector<std::string> replay_words(const AttackArguments& arguments) {
 }
 
 int run(AttackArguments& arguments) try {
-  const std::unique_ptr<Target> target = open_target(arguments.target, arguments.overrides);
+  const std::unique_ptr<Target> target =
+      open_target(arguments.target, arguments.overrides, arguments.target_options);
   complete_goal(arguments, *target);
   const Attack& attack = *arguments.attack;
   if (!accepts(*target, arguments.goal.setting)) {
-    throw Error(fmt::format("{} refuses {}: choose another --capacity or --rate", arguments.target,
-                            describe(arguments.goal.setting)));
+    throw Error(fmt::format("{} refuses {}: choose another --capacity or --rate{}",
+                            arguments.target, describe(arguments.goal.setting),
+                            or_its_options(arguments.target)));
   }
   Random random(arguments.run_seed, attack.name);
   const Seed seed = arguments.seed.value_or(draw_seed(random));
-  const AttackReport report{
-      .attack = &attack,
-      .target = arguments.target,
-      .setting = arguments.goal.setting,
-      .bits_per_key = arguments.overrides.bits_per_key,
-      .seed = seed,
-      .run_seed = arguments.run_seed,
-      .replay = replay_words(arguments),
-      .damage = measure_attack(attack, *target, arguments.goal, seed, random)};
+  AttackReport report{.attack = &attack,
+                      .target = arguments.target,
+                      .setting = arguments.goal.setting,
+                      .bits_per_key = arguments.overrides.bits_per_key,
+                      .seed = seed,
+                      .run_seed = arguments.run_seed,
+                      .replay = replay_words(arguments),
+                      .damage = measure_attack(attack, *target, arguments.goal, seed, random),
+                      .options = arguments.target_options,
+                      .has_own_rate = target->traits().has(Operation::rate)};
+  report.wasted_reads = measure_wasted_reads(*target, arguments.goal, report.damage, seed, random);
+  if (!arguments.html_path.empty() && hurts(report.damage.control, report.damage.baseline)) {
+    report.behind_keyed_hash =
+        measure_behind_keyed_hash(*target, arguments.goal, report.damage, random);
+  }
 
   if (!arguments.keys_out_path.empty()) {
     write_file(arguments.keys_out_path, format_keys(attack.chosen(report.damage.plan)));
@@ -148,7 +158,7 @@ Command attack_command() {
   return {
       "attack",
       "Show what chosen keys do to a filter",
-      "wilt attack pollute rocksdb --keys-out keys.txt --html pollute.html\n"
+      "wilt attack pollute rocksdb --set bits=16 --keys-out keys.txt --html pollute.html\n"
       "wilt attack flood blocked --seed 000102030405060708090a0b0c0d0e0f\n"
       "wilt attack frame ./mine.so --victims victims.txt --prefix user: --length 11",
       {{"NAME", "", "One of " + attack_names(),
@@ -156,6 +166,7 @@ Command attack_command() {
         Parameter::required},
        {"TARGET", "", "See `wilt targets`",
         [=](const std::string& text) { arguments->target = text; }, Parameter::required},
+       set_option(arguments->target_options),
        into("--capacity", "N", "The keys in the filter (default: 100,000)", goal.setting.capacity,
             count(1, kMostFileKeys)),
        into("--rate", "P", "The rate that it promises (default: 0.01)", arguments->rate,

@@ -89,8 +89,12 @@ int run(Arguments& arguments) {
   }
   if (prints_table) fmt::print("{}", to_text(report, use_colour()));
   const Verdict verdict = verdict_of(report);
-  if (verdict == Verdict::incomplete)
-    throw Error("incomplete: " + describe(gaps_in(report).front()));
+  if (verdict == Verdict::incomplete) {
+    const Gap gap = gaps_in(report).front();
+    const bool refused = gap.result->outcome.reason == Reason::refused && audit.options.empty();
+    const std::string hint = refused ? or_its_options(audit.target) : "";
+    throw Error("incomplete: " + describe(gap) + (hint.empty() ? "" : "; choose another" + hint));
+  }
   return static_cast<int>(verdict);
 }
 
@@ -106,9 +110,10 @@ Command audit_command() {
       "Check that a filter keeps its promises, and exit 1 if it does not",
       "  wilt audit ./my_filter.so --threat none --junit wilt.xml\n"
       "  wilt audit 'pipe:python3 server.py' --only 'keys.*'\n"
-      "  wilt audit rocksdb --html report.html",
+      "  wilt audit rocksdb --set bits=16 --html report.html",
       {{"TARGET", "", "A name from `wilt targets`, a plugin's path, or pipe:COMMAND",
         [&](Text v) { audit.target = v; }, Parameter::required},
+       set_option(audit.options),
        {"--threat", "T", "none, chosen-keys (the default) or observer",
         [&](Text v) { audit.selection.threat = parse_threat(v); }},
        {"--deep", "", "Add filters past 2^32 bits and rates down to 10^-7; takes minutes",

@@ -53,6 +53,19 @@ Parameter json_option(std::string& path) {
   return output_option("--json", "Write the result as JSON", path);
 }
 
+Parameter set_option(TargetOptions& options) {
+  return {
+      "--set", "NAME=VALUE", "An option of the target, such as bits=16; may be repeated",
+      [&options](const std::string& option) {
+        const size_t equals = option.find('=');
+        if (equals == 0 || equals == std::string::npos || option.find('\n') != std::string::npos) {
+          throw Error("give NAME=VALUE on one line, such as bits=16");
+        }
+        options.push_back(option);
+      },
+      Parameter::many};
+}
+
 Parameter run_seed_option(uint64_t& run_seed) {
   run_seed = std::random_device()();
   return {"--run-seed", "N", "Repeat the run that printed this number",

@@ -10,6 +10,7 @@
 
 #include "wilt/base/numbers.h"
 #include "wilt/core/seed.h"
+#include "wilt/targets/options.h"
 
 namespace wilt {
 
@@ -19,8 +20,9 @@ using Setter = std::function<void(const std::string& value)>;
 // An option, or a positional argument.
 struct Parameter {
   // An option that is `repeated` also takes a list, split at commas. One of `numbers` is the same,
-  // but `set` gets the whole list, in which a comma may group digits.
-  enum Use { once, required, repeated, numbers };
+  // but `set` gets the whole list, in which a comma may group digits. One of `many` is never
+  // split; as a positional argument, it is needed at least once.
+  enum Use { once, required, repeated, numbers, many };
   enum FileUse { no_file, reads, writes };
 
   std::string name;   // "--rate", or "TARGET" for a positional argument
@@ -49,6 +51,7 @@ Seed parse_seed(const std::string& text);
 Parameter input_option(std::string name, std::string help, std::string& path);
 Parameter output_option(std::string name, std::string help, std::string& path);  // checked at once
 Parameter json_option(std::string& path);
+Parameter set_option(TargetOptions& options);
 Parameter run_seed_option(uint64_t& run_seed);  // also sets it to a fresh value, as the default
 
 // Whether the stream is a terminal and NO_COLOR is not set.
@@ -61,6 +64,7 @@ Command targets_command();
 Command checks_command();
 Command audit_command();
 Command attack_command();
+Command inspect_command();
 Command demo_command();
 Command fuzz_command();
 Command size_command();

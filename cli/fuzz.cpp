@@ -65,6 +65,9 @@ int run(const FuzzArguments& arguments) {
     throw Error(fmt::format("--json {}: a campaign keeps its inputs there: choose another path",
                             arguments.json));
   }
+  if (campaign.target.name.empty() && !campaign.target.options.empty()) {
+    throw Error("--set gives an option to a target: name one");
+  }
   if (!arguments.replay.empty()) return run_replay(arguments);
   CampaignProgress progress(campaign);
   const CampaignResult result =
@@ -88,7 +91,8 @@ Command fuzz_command() {
           "  wilt fuzz zoo:counter-wraps --time 5\n"
           "  wilt fuzz --jobs 4 --dir campaign",
           {{"TARGET", "", "As for `wilt audit`; without one, wilt's own filter and parsers",
-            [&a, given](Text v) { a.campaign.target = given(v); }},
+            [&a, given](Text v) { a.campaign.target.name = given(v); }},
+           set_option(a.campaign.target.options),
            {"--time", "SECONDS", "How long to search (default 60)",
             [&](Text v) { a.campaign.seconds = parse_number(v, 1, 1e8); }},
            {"--jobs", "N", "Processes to run at once (default: by the cores)",

@@ -24,13 +24,19 @@ void add_parameter(CLI::App& app, const Parameter& parameter) {
       throw Error(fmt::format("{} {}: {}", parameter.name, value, error.what()));
     }
   };
+  const auto set_each = [set](const std::vector<std::string>& values) {
+    std::for_each(values.begin(), values.end(), set);
+  };
   if (parameter.name.starts_with('-') && parameter.value.empty()) {
     app.add_flag_callback(
         parameter.name, [set] { set(""); }, parameter.help);
+  } else if (parameter.use == Parameter::many) {
+    const bool is_positional = parameter.value.empty();
+    app.add_option_function<std::vector<std::string>>(parameter.name, set_each, parameter.help)
+        ->option_text(is_positional ? "..." : parameter.value)
+        ->required(is_positional)
+        ->allow_extra_args(is_positional);
   } else if (parameter.use == Parameter::repeated || parameter.use == Parameter::numbers) {
-    const auto set_each = [set](const std::vector<std::string>& values) {
-      std::for_each(values.begin(), values.end(), set);
-    };
     app.add_option_function<std::vector<std::string>>(parameter.name, set_each, parameter.help)
         ->option_text(parameter.value + ",...")
         ->delimiter(parameter.use == Parameter::repeated ? ',' : '\0')
@@ -82,8 +88,9 @@ int run(int argc, char** argv) {
 }  // namespace wilt
 
 int main(int argc, char** argv) {
-  if (const auto target = wilt::requested_target())
-    wilt::serve_check([&] { return wilt::open_target(*target); });
+  if (const auto target = wilt::requested_target()) {
+    wilt::serve_check([&](const auto& options) { return wilt::open_target(*target, {}, options); });
+  }
   wilt::make_write_errors_visible();
   try {
     const int status = wilt::run(argc, argv);

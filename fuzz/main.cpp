@@ -24,8 +24,10 @@ std::string variable(const char* name) {
 // A plugin must be loaded before fuzzing starts, or libFuzzer misses its coverage.
 void choose(const std::filesystem::path& program) try {
   const std::string target = variable(kTargetVariable);
+  TargetOptions options = lines_of(variable(kOptionsVariable));
+  std::erase(options, "");
   std::string names;
-  for (const auto& [name, fuzzer] : target.empty() ? own_fuzzers() : fuzzers_of(target)) {
+  for (const auto& [name, fuzzer] : target.empty() ? own_fuzzers() : fuzzers_of(target, options)) {
     if (name == variable(kFuzzerVariable) || program.filename() == name + "_fuzzer")
       chosen = past_known_crashes(fuzzer, variable(kKnownStacksVariable));
     names += name + ' ';

@@ -8,6 +8,7 @@ namespace wilt {
 
 inline constexpr const char* kFuzzerVariable = "WILT_FUZZER";  // unset: list those that apply
 inline constexpr const char* kTargetVariable = "WILT_TARGET";  // unset or empty: wilt's own code
+inline constexpr const char* kOptionsVariable = "WILT_TARGET_OPTIONS";  // one to a line
 inline constexpr const char* kDescribeVariable = "WILT_DESCRIBE";
 inline constexpr const char* kKnownStacksVariable = "WILT_KNOWN_STACKS";  // see known_crashes.h
 

@@ -19,21 +19,6 @@ std::string describe(Layout layout) {
   return fmt::format("The filter has {}, and {} probes.", array, layout.probes);
 }
 
-std::vector<std::string> describe_search(const Attack& attack, const Damage& damage) {
-  const Plan& plan = damage.plan;
-  std::vector<std::string> lines;
-  if (damage.layout) lines.push_back(describe(*damage.layout));
-  lines.push_back(fmt::format("Chose {} keys by {}, in {:.2f} s of processor time.",
-                              grouped(attack.count(plan)), describe(plan.method), damage.seconds));
-  const KeyList chosen = attack.chosen(plan);
-  if (!chosen.empty()) lines.push_back(fmt::format("The first is {}.", show_key(chosen[0])));
-  if (plan.least_keys) {
-    lines.push_back(fmt::format("No flood could take fewer than {}.", *plan.least_keys));
-  }
-  lines.insert(lines.end(), plan.notes.begin(), plan.notes.end());
-  return lines;
-}
-
 std::vector<std::string> describe_damage(const Attack& attack, const Damage& damage,
                                          Setting setting) {
   std::vector<std::string> lines;
@@ -62,15 +47,6 @@ std::vector<RateBar> rows_of(const Damage& damage) {
   return rows;
 }
 
-std::string title_of(const AttackReport& report) {
-  const std::string size =
-      report.bits_per_key
-          ? fmt::format("{} at {} bits each", counted(report.setting.capacity, "key"),
-                        *report.bits_per_key)
-          : describe(report.setting);
-  return fmt::format("{} on {}, {}", report.attack->name, printable(report.target), size);
-}
-
 // The measured figures, and the fills that an ideal hash would give beside them.
 Figures figures_of(const AttackReport& report) {
   Figures figures = report.damage.figures;
@@ -83,6 +59,36 @@ Figures figures_of(const AttackReport& report) {
 }
 
 }  // namespace
+
+std::string title_of(const AttackReport& report) {
+  const std::string keys = counted(report.setting.capacity, "key");
+  std::string size =
+      report.has_own_rate && !report.options.empty() ? keys : describe(report.setting);
+  if (report.bits_per_key) size = fmt::format("{} at {} bits each", keys, *report.bits_per_key);
+  return fmt::format("{} on {}, {}", report.attack->name,
+                     printable(with_options(report.target, report.options)), size);
+}
+
+std::vector<std::string> describe_search(const Attack& attack, const Damage& damage) {
+  const Plan& plan = damage.plan;
+  std::vector<std::string> lines;
+  if (damage.layout) lines.push_back(describe(*damage.layout));
+  lines.push_back(fmt::format("Chose {} keys by {}, in {:.2f} s of processor time.",
+                              grouped(attack.count(plan)), describe(plan.method), damage.seconds));
+  const KeyList chosen = attack.chosen(plan);
+  if (!chosen.empty()) lines.push_back(fmt::format("The first is {}.", show_key(chosen[0])));
+  if (plan.least_keys) {
+    lines.push_back(fmt::format("No flood could take fewer than {}.", *plan.least_keys));
+  }
+  lines.insert(lines.end(), plan.notes.begin(), plan.notes.end());
+  return lines;
+}
+
+std::string hostile_share(uint64_t hostile_keys, uint64_t capacity) {
+  if (hostile_keys == 0) return "no key";
+  if (hostile_keys == capacity) return "every key";
+  return percent(1.0 * hostile_keys / capacity) + " of the keys";
+}
 
 std::string verdict(const Attack& attack, const Damage& damage) {
   if (!hurts(damage.attacked, damage.baseline)) {
@@ -109,6 +115,14 @@ std::string to_text(const AttackReport& report, bool colour) {
     const bool hurt = figures.damage[i] > kMargin * damage.baseline;
     text +=
         rate_row(grouped(figures.budgets[i]) + " chosen", figures.damage[i], hurt, colour) + '\n';
+  }
+  if (!report.wasted_reads.empty()) {
+    text += "\nReads wasted for each 1,000 lookups of absent keys, by the store's own count\n";
+  }
+  for (const WastedReads& reads : report.wasted_reads) {
+    text += fmt::format("  {:<27}{:>9.1f}\n",
+                        hostile_share(reads.hostile_keys, report.setting.capacity) + " hostile",
+                        reads.per_thousand);
   }
   text += '\n';
   for (const std::string& line : describe_damage(attack, damage, report.setting))

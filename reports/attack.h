@@ -4,8 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "wilt/attacks/harness.h"
+#include "wilt/attacks/exposure.h"
 #include "wilt/base/text.h"
+#include "wilt/targets/options.h"
 
 namespace wilt {
 
@@ -18,11 +19,24 @@ struct AttackReport {
   uint64_t run_seed;
   std::vector<std::string> replay;  // the words of the command that repeats the run
   Damage damage;
+  TargetOptions options;
+  bool has_own_rate = false;  // so the rate of the setting may mean nothing to it
+  std::vector<WastedReads> wasted_reads;
+  std::optional<HitCount> behind_keyed_hash;  // only for the page, and if a secret seed is no help
 };
 
 std::string to_text(const AttackReport& report, bool colour);
 std::string to_html(const AttackReport& report);
 std::string to_json(const AttackReport& report);
+
+// "pollute on rocksdb, 100,000 keys at 1%".
+std::string title_of(const AttackReport& report);
+
+// How the keys were chosen, in sentences.
+std::vector<std::string> describe_search(const Attack& attack, const Damage& damage);
+
+// "1% of the keys", or "no key".
+std::string hostile_share(uint64_t hostile_keys, uint64_t capacity);
 
 // What the rates mean, and the remedy, in one line.
 std::string verdict(const Attack& attack, const Damage& damage);

@@ -43,13 +43,14 @@ std::string instrumentation_note(const Campaign& campaign, const Instrumentation
     return "this target is not instrumented, so no coverage guides the search, and only memory "
            "errors that crash are seen";
   }
-  return fmt::format("{} is fuzzed without {}: {}", printable(campaign.target),
+  return fmt::format("{} is fuzzed without {}: {}", printable(campaign.target.name),
                      fmt::join(missing, ", "), kHowToInstrument);
 }
 
 std::string replay_command(const Campaign& campaign, const FuzzFinding& finding) {
   std::vector<std::string> words = {campaign.program, "fuzz"};
-  if (!campaign.target.empty()) words.push_back(campaign.target);
+  if (!campaign.target.name.empty()) words.push_back(campaign.target.name);
+  add_set_words(words, campaign.target.options);
   words.insert(words.end(), {"--replay", finding.input});
   return shell_command(words);
 }

@@ -104,6 +104,11 @@ std::string to_json(const AttackReport& report) {
                {"queries", damage.attacked.queries},
                {"summary", verdict(attack, damage)},
                {"notes", plan.notes}};
+  json["options"] = report.options;
+  for (const WastedReads& reads : report.wasted_reads) {
+    json["wasted_reads"].push_back(
+        {{"hostile_keys", reads.hostile_keys}, {"per_1000_lookups", reads.per_thousand}});
+  }
   if (plan.ceiling) json["ceiling"] = *plan.ceiling;
   if (plan.least_keys) json["least_keys"] = *plan.least_keys;
   if (const auto rate = one_percent_rate(damage, report.setting)) json["one_percent_rate"] = *rate;
@@ -119,11 +124,9 @@ std::string to_json(const AttackReport& report) {
 }
 
 std::string to_json(const Campaign& campaign, const CampaignResult& result) {
-  Json json = {{"target", campaign.target},
-               {"run_seed", campaign.run_seed},
-               {"seconds", result.seconds},
-               {"executions", result.total().executions},
-               {"findings", Json::array()}};
+  Json json = {{"target", campaign.target.name},          {"options", campaign.target.options},
+               {"run_seed", campaign.run_seed},           {"seconds", result.seconds},
+               {"executions", result.total().executions}, {"findings", Json::array()}};
   const std::string note = instrumentation_note(campaign, result.instrumentation);
   if (!note.empty()) json["note"] = note;
   for (const FuzzerCounts& fuzzer : result.fuzzers) {
@@ -143,7 +146,9 @@ std::string to_json(const Campaign& campaign, const std::filesystem::path& input
                     const Replay& replay) {
   Json findings = Json::array();
   if (replay.failure) findings.push_back(fields_of({*replay.failure, input}, campaign));
-  return dump({{"target", campaign.target}, {"findings", findings}});
+  return dump({{"target", campaign.target.name},
+               {"options", campaign.target.options},
+               {"findings", findings}});
 }
 
 std::string targets_json() {
@@ -157,6 +162,7 @@ std::string targets_json() {
                     {"kind", "library"},
                     {"available", is_installed(library)},
                     {"summary", library.summary},
+                    {"options", library.options},
                     {"how_to_get", library.how_to_get}});
   }
   for (const Specimen& specimen : zoo()) {

@@ -87,7 +87,7 @@ std::string to_html(const Report& report) {
     rows += fmt::format("<tr><td class='{0}'>{0}</td>{1}{2}</tr>\n", label_of(report, result),
                         tag("td", check.id), tag("td", result.outcome.summary));
   }
-  return page("wilt audit of " + report.audit.target,
+  return page("wilt audit of " + with_options(report.audit.target, report.audit.options),
               top + part("Findings", findings) + part("Not judged", notes) +
                   part("Inside the filter", drawn) + part("What a leak would cost", exposures) +
                   part("Every check", "<table>\n" + rows + "</table>\n"));

@@ -49,6 +49,7 @@ std::string to_json(const Report& report) {
   Json json = {{"verdict", name_of(verdict_of(report))},
                {"summary", conclusion(report)},
                {"target", report.audit.target},
+               {"options", report.audit.options},
                {"threat", name_of(report.audit.selection.threat)},
                {"deep", report.audit.selection.deep},
                {"run_seed", report.audit.run_seed},

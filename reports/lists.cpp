@@ -29,6 +29,7 @@ std::string list_libraries() {
   for (const Library& library : libraries()) {
     text += fmt::format("  {:<15} {}\n", library.name,
                         is_installed(library) ? library.summary : "missing: " + library.how_to_get);
+    if (!library.options.empty()) text += fmt::format("  {:<15} --set {}\n", "", library.options);
   }
   return text;
 }

@@ -16,7 +16,7 @@ std::vector<std::string> check_ids(const Suite& suite) {
 
 void serve_if_requested(const Suite& suite) {
   if (requested_target() != suite.name) return;
-  serve_check([&] { return plugin_target(suite.name, suite.resolve); });
+  serve_check([&](const TargetOptions&) { return plugin_target(suite.name, suite.resolve); });
 }
 
 TestResult run_test(const Suite& suite, const std::string& check_id, uint64_t run_seed,

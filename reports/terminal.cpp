@@ -36,7 +36,9 @@ std::string duration(double seconds) {
 
 std::string to_text(const Report& report, bool colour) {
   std::string text = fmt::format(
-      "{} ({})\n\n", styled("Audit of " + printable(report.audit.target), kBold, colour),
+      "{} ({})\n\n",
+      styled("Audit of " + printable(with_options(report.audit.target, report.audit.options)),
+             kBold, colour),
       heading(report.audit));
   for (const Finding& finding : report.findings) {
     text += row(finding.accepted ? "accepted" : "FINDING", finding.accepted ? kYellow : kRed,

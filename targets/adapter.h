@@ -11,6 +11,7 @@
 //
 //   static constexpr uint32_t promises;
 //   static constexpr size_t key_size;
+//   static bool configure(std::string_view name, std::string_view value);  // understood
 //   double rate();
 //   bool seal();
 //   bool remove(Key);
@@ -22,6 +23,7 @@
 //   void contains_batch(Keys, uint8_t* answers);
 //   void locate(Key, std::vector<uint64_t>& bits);                // appends
 //   std::string craft(Key like, uint64_t place, uint64_t nonce);  // empty: cannot
+//   uint64_t storage_reads(Key);
 #pragma once
 
 #include <algorithm>
@@ -50,6 +52,12 @@ concept Inserts = requires(A filter, Key key) {
 template <class A>
 concept Answers = requires(A filter, Key key) {
   { filter.contains(key) } -> std::same_as<bool>;
+};
+
+// An adapter may use this common name for something else. --set then says that it has no options.
+template <class A>
+concept Configures = requires(const char* text) {
+  A::configure(text, text);
 };
 
 template <class A>
@@ -96,6 +104,11 @@ struct Exports {
   static int contains(void* filter, Bytes key, size_t size) {
     return self(filter).contains(Key(chars(key), size)) ? 1 : 0;
   }
+  static int configure(const char* name, const char* value) try {
+    return status(A::configure(name, value));
+  } catch (const std::exception&) {
+    return 1;
+  }
   static uint32_t promises() { return A::promises; }
   static size_t key_size() { return A::key_size; }
   static double rate(void* filter) { return self(filter).rate(); }
@@ -124,6 +137,9 @@ struct Exports {
   static size_t craft(void* filter, Bytes like, size_t size, uint64_t place, uint64_t nonce,
                       uint8_t* out, size_t room) {
     return give(self(filter).craft(Key(chars(like), size), place, nonce), out, room);
+  }
+  static uint64_t storage_reads(void* filter, Bytes key, size_t size) {
+    return self(filter).storage_reads(Key(chars(key), size));
   }
 
   static int status(std::same_as<bool> auto done) { return done ? 0 : 1; }
@@ -159,6 +175,8 @@ void* resolve(const char* function) {
     WILT_EXPORT_IF_PRESENT(contains_batch);
     WILT_EXPORT_IF_PRESENT(locate);
     WILT_EXPORT_IF_PRESENT(craft);
+    WILT_EXPORT_IF_PRESENT(storage_reads);
+    if constexpr (Configures<A>) WILT_EXPORT(configure);
   }
 #undef WILT_EXPORT_IF_PRESENT
 #undef WILT_EXPORT

@@ -8,6 +8,7 @@
 #include "wilt/targets/libraries/libraries.h"
 #include "wilt/targets/pipe/pipe_target.h"
 #include "wilt/targets/plugin/plugin_target.h"
+#include "wilt/targets/violation.h"
 #include "wilt/targets/zoo/zoo.h"
 
 namespace wilt {
@@ -15,6 +16,45 @@ namespace {
 
 bool has(const std::vector<std::string>& names, const std::string& name) {
   return std::find(names.begin(), names.end(), name) != names.end();
+}
+
+std::string known_options(const std::string& name) {
+  for (const Library& library : libraries()) {
+    if (library.name == name) return library.options;
+  }
+  return "";
+}
+
+std::unique_ptr<Target> open_plain(const std::string& name, const CoreOverrides& overrides) {
+  using Kind = TargetName::Kind;
+  const TargetName parsed = parse_target_name(name);
+  if (parsed.kind == Kind::core) return core_target(parsed.what, parsed.hash, overrides);
+  if (overrides.any()) {
+    throw Error("--bits-per-key, --block-bits and --hashes apply only to core designs: use --rate" +
+                or_its_options(name));
+  }
+  if (parsed.kind == Kind::library) return open_library(parsed.what);
+  if (parsed.kind == Kind::zoo) return plugin_target(name, find_specimen(parsed.what)->resolve);
+  if (parsed.kind == Kind::pipe) return open_pipe(parsed.what);
+  return open_plugin(parsed.what);
+}
+
+void configure(Target& target, const std::string& name, const std::string& option) try {
+  if (!target.traits().has(Operation::configure)) {
+    const TargetName::Kind kind = parse_target_name(name).kind;
+    const bool is_users = kind == TargetName::Kind::plugin || kind == TargetName::Kind::pipe;
+    throw Error(fmt::format(
+        "--set {}: {} has no options: leave it out{}", option, name,
+        is_users ? ", or add " + target.traits().function_name(Operation::configure) : ""));
+  }
+  const size_t equals = option.find('=');
+  if (target.configure(option.substr(0, equals), option.substr(equals + 1))) return;
+  const std::string options = known_options(name);
+  throw Error(
+      fmt::format("--set {}: {} does not understand that: {}", option, name,
+                  options.empty() ? "check the name and the value" : "it takes " + options));
+} catch (const Violation& fault) {
+  throw Error(fmt::format("--set {}: {}", option, fault.what()));
 }
 
 }  // namespace
@@ -52,17 +92,16 @@ TargetName parse_target_name(const std::string& name) {
                   name));
 }
 
-std::unique_ptr<Target> open_target(const std::string& name, const CoreOverrides& overrides) {
-  using Kind = TargetName::Kind;
-  const TargetName parsed = parse_target_name(name);
-  if (parsed.kind == Kind::core) return core_target(parsed.what, parsed.hash, overrides);
-  if (overrides.any()) {
-    throw Error("--bits-per-key, --block-bits and --hashes apply only to core designs: use --rate");
-  }
-  if (parsed.kind == Kind::library) return open_library(parsed.what);
-  if (parsed.kind == Kind::zoo) return plugin_target(name, find_specimen(parsed.what)->resolve);
-  if (parsed.kind == Kind::pipe) return open_pipe(parsed.what);
-  return open_plugin(parsed.what);
+std::unique_ptr<Target> open_target(const std::string& name, const CoreOverrides& overrides,
+                                    const TargetOptions& options) {
+  std::unique_ptr<Target> target = open_plain(name, overrides);
+  for (const std::string& option : options) configure(*target, name, option);
+  return target;
+}
+
+std::string or_its_options(const std::string& name) {
+  const std::string options = known_options(name);
+  return options.empty() ? "" : ", or size it with --set, which takes " + options;
 }
 
 }  // namespace wilt

@@ -31,7 +31,9 @@ namespace wilt {
   X(load, 'l', false)         \
   X(merge, 'm', false)        \
   X(locate, 'w', false)       \
-  X(craft, 'k', false)
+  X(craft, 'k', false)        \
+  X(configure, 'o', false)    \
+  X(storage_reads, 'g', false)
 
 #define WILT_ENUMERATOR(name, letter, required) name,
 enum class Operation { WILT_OPERATIONS(WILT_ENUMERATOR) };
@@ -95,6 +97,7 @@ class Instance {
   virtual std::optional<std::string> craft(Key /*like*/, uint64_t /*place*/, uint64_t /*nonce*/) {
     lacks(Operation::craft);
   }
+  virtual uint64_t storage_reads(Keys) { lacks(Operation::storage_reads); }  // of all together
 
   std::string saved();
   std::vector<uint8_t> answers(Keys keys);
@@ -182,6 +185,10 @@ class InterceptedInstance final : public Instance {
     pass({Operation::craft, like},
          [&](Call& call) { key = inner_->craft(*call.key, place, nonce); });
     return key;
+  }
+  uint64_t storage_reads(Keys keys) override {
+    return pass({.operation = Operation::storage_reads, .batch = keys},
+                [this](Call& call) { call.result = inner_->storage_reads(*call.batch); });
   }
 
  private:

@@ -34,6 +34,10 @@ void wilt_destroy(void* filter);
 int wilt_insert(void* filter, const uint8_t* key, size_t size);   /* 0: stored */
 int wilt_contains(void* filter, const uint8_t* key, size_t size); /* nonzero: maybe */
 
+/* Called once for each --set NAME=VALUE, before any filter is made. 0: understood. Afterwards wilt
+ * asks again for the promises and the key size, and wilt_resolve for each function. */
+int wilt_configure(const char* name, const char* value);
+
 enum {
   WILT_KEYED = 1,              /* is keyed by a secret, even if a process's filters share it */
   WILT_CONCURRENT_LOOKUPS = 2, /* may be asked from several threads */
@@ -83,6 +87,10 @@ size_t wilt_locate(void* filter, const uint8_t* key, size_t size, uint64_t* bits
 #define WILT_SAME_PLACE UINT64_MAX
 size_t wilt_craft(void* filter, const uint8_t* like, size_t size, uint64_t place, uint64_t nonce,
                   uint8_t* out, size_t room);
+
+/* For a filter in front of storage. Looks the key up as the application would, and returns the
+ * reads of storage that this took, by the store's own count. */
+uint64_t wilt_storage_reads(void* filter, const uint8_t* key, size_t size);
 
 /* Stands in for all of the above: returns the function of that name, or NULL. The C++ adapter
  * exports this, because a macro cannot leave out the functions that a class lacks. */

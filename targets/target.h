@@ -47,6 +47,11 @@ class Target {
   virtual std::unique_ptr<Instance> load(std::string_view /*bytes*/, const Seed&) {
     Instance::lacks(Operation::load);
   }
+
+  // Before the first filter is made. Returns whether it was understood, and may change the traits.
+  virtual bool configure(const std::string& /*name*/, const std::string& /*value*/) {
+    Instance::lacks(Operation::configure);
+  }
 };
 
 // A view of `target` whose every call goes through the interceptor.

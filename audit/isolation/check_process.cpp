@@ -139,7 +139,7 @@ std::optional<std::string> requested_target() {
   return name == nullptr ? std::nullopt : std::optional<std::string>(name);
 }
 
-void serve_check(const std::function<std::unique_ptr<Target>()>& open) {
+void serve_check(const std::function<std::unique_ptr<Target>(const TargetOptions&)>& open) {
   unsetenv(kTargetOfCheckVariable);
   for (const int file : {kWatchFile, kTaskFile, kJournalFile, kKeysFile}) {
     fcntl(file, F_SETFD, FD_CLOEXEC);
@@ -151,7 +151,7 @@ void serve_check(const std::function<std::unique_ptr<Target>()>& open) {
   note_failed_allocations(watch);
   try {
     const Task task = read_task(kTaskFile);
-    const std::unique_ptr<Target> target = open();
+    const std::unique_ptr<Target> target = open(task.options);
     finish(perform(task, *watched(*target, watch), watch));
   } catch (const std::exception& error) {
     finish({.kind = Record::error, .text = error.what()});

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "wilt/targets/options.h"
 #include "wilt/targets/target.h"
 
 namespace wilt {
@@ -14,6 +15,7 @@ namespace wilt {
 std::optional<std::string> requested_target();
 
 // Opens the target, runs the requested check, and ends the process.
-[[noreturn]] void serve_check(const std::function<std::unique_ptr<Target>()>& open);
+[[noreturn]] void serve_check(
+    const std::function<std::unique_ptr<Target>(const TargetOptions&)>& open);
 
 }  // namespace wilt

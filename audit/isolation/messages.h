@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "wilt/checking/check.h"
+#include "wilt/targets/options.h"
 
 namespace wilt {
 
@@ -24,6 +25,7 @@ struct Task {
   uint64_t run_seed = 0;
   bool deep = false;
   std::optional<Setting> setting;
+  TargetOptions options;
 };
 
 // One entry of a task's journal, which lasts over all of the task's processes.

@@ -114,11 +114,11 @@ void check_contents(const Header& header, const Storage& storage, uint64_t saved
   if (sum.finish() != saved_checksum) {
     throw LoadError("the saved filter is damaged: its checksum is wrong");
   }
-  if (header.hash_name != padded(identity.hash_name)) {
+  if (!identity.matches_any && header.hash_name != padded(identity.hash_name)) {
     throw LoadError("the filter was not saved with " + std::string(identity.hash_name) +
                     ": load it with the hash that it was made with");
   }
-  if (header.seed_check != identity.seed_check) {
+  if (!identity.matches_any && header.seed_check != identity.seed_check) {
     throw LoadError("the filter was saved under another seed: load it with its own");
   }
   spec_of(storage.shape().design).check_loaded(storage.view());

@@ -16,7 +16,11 @@ inline constexpr size_t kChecksumBytes = 8;
 struct Identity {
   std::string_view hash_name;
   uint64_t seed_check;
+  bool matches_any = false;
 };
+
+// To look at a saved filter's bits. Without its hash and seed it can answer no lookup.
+inline constexpr Identity kAnyIdentity{"", 0, true};
 
 Identity identify(std::string_view hash_name, const Seed& seed, uint64_t hash_of_sample_key);
 

@@ -61,7 +61,7 @@ class Scheduler {
     }
     make_folder(folder_ / "crashes");
     make_folder(folder_ / "findings");
-    instrumentation_ = instrumentation_of(campaign.target);
+    instrumentation_ = instrumentation_of(campaign.target.name);
     findings_.resume(names);
     start_ = Clock::now();
   }
@@ -136,7 +136,7 @@ class Scheduler {
                    "-print_final_stats=1", "-print_funcs=0", "-report_slow_units=1000",
                    "-entropic_scale_per_exec_time=1", kJobFolder / "corpus" / name}};
     launch.known_stacks = known_stacks_[index];
-    if (campaign_.target.empty()) add_seeds(launch);
+    if (campaign_.target.name.empty()) add_seeds(launch);
     turns_.emplace_back(index, elapsed(), seconds, launch);
   }
 

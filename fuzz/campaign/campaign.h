@@ -8,7 +8,7 @@
 namespace wilt {
 
 struct Campaign {
-  std::string target;  // empty: wilt's own code
+  FuzzTarget target;
   std::filesystem::path dir = "wilt-fuzz";
   double seconds = 60;
   unsigned jobs = 1;
@@ -43,13 +43,13 @@ struct CampaignResult {
 };
 
 // The fuzzers that apply. Throws Error if this build has none, or the target cannot be opened.
-std::vector<std::string> fuzzer_names(const std::string& target);
+std::vector<std::string> fuzzer_names(const FuzzTarget& target);
 
 Instrumentation instrumentation_of(const std::string& target);
 
 // As replay(), for a file that the user names. Throws Error unless it ran, on a target that it
 // fits.
-Replay replay_file(const std::string& target, const std::filesystem::path& input);
+Replay replay_file(const FuzzTarget& target, const std::filesystem::path& input);
 
 // Ends early at SIGINT or SIGTERM. `progress` is called several times a second.
 CampaignResult run_campaign(const Campaign& campaign,

@@ -23,7 +23,7 @@ std::string fuzzer_of(const fs::path& input) {
 }
 
 // It runs many times, since a filter that seeds itself may fail on only some runs.
-Replay replay(const std::string& target, const fs::path& input) {
+Replay replay(const FuzzTarget& target, const fs::path& input) {
   const Launch launch{.target = target,
                       .fuzzer = fuzzer_of(input),
                       .arguments = {"-runs=20", fs::absolute(input)},

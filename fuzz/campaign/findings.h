@@ -24,7 +24,7 @@ struct Replay {
 };
 
 // Runs one input in a fresh process.
-Replay replay(const std::string& target, const std::filesystem::path& input);
+Replay replay(const FuzzTarget& target, const std::filesystem::path& input);
 
 // Those in a target's findings/ and crashes/.
 std::vector<std::filesystem::path> failing_inputs(const std::filesystem::path& folder);
@@ -33,7 +33,7 @@ std::vector<std::filesystem::path> failing_inputs(const std::filesystem::path& f
 // is one rename, so that a kill loses no input.
 class Findings {
  public:
-  Findings(std::string target, std::filesystem::path folder)
+  Findings(FuzzTarget target, std::filesystem::path folder)
       : target_(std::move(target)), folder_(std::move(folder)) {}
 
   // Examines what earlier campaigns left. An input that no longer fails joins the corpus.
@@ -49,7 +49,7 @@ class Findings {
   void keep(const std::filesystem::path& input, const std::string& log, FuzzFinding finding);
   void minimise(FuzzFinding& finding) const;
 
-  std::string target_;
+  FuzzTarget target_;
   std::filesystem::path folder_;
   std::vector<FuzzFinding> list_;
 };

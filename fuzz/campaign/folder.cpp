@@ -1,5 +1,6 @@
 // A folder is named after its target. Two targets can have one name, as a/f.so and b/f.so do, so
-// a file in the folder says whose it is, and the second target gets f.so-2.
+// a file in the folder says whose it is, and the second target gets f.so-2. A target with other
+// options counts as another.
 #include "wilt/fuzz/campaign/folder.h"
 
 #include <algorithm>
@@ -57,16 +58,17 @@ Descriptor lock(const fs::path& folder, int how) {
 }
 
 // A folder that names no owner may be another target's, unless its findings are this target's too.
-bool can_adopt(const fs::path& folder, const std::string& target) {
-  if (kind_of(target) != Kind::plugin && kind_of(target) != Kind::pipe) return true;
+bool can_adopt(const fs::path& folder, const FuzzTarget& target) {
+  const Kind kind = kind_of(target.name);
+  if (kind != Kind::plugin && kind != Kind::pipe && target.options.empty()) return true;
   const std::vector<fs::path> inputs = failing_inputs(folder);
   return std::all_of(inputs.begin(), inputs.end(), [&](const fs::path& input) {
     return replay(target, input).failure.has_value();
   });
 }
 
-fs::path choose_folder(const fs::path& dir, const std::string& target, const std::string& owner) {
-  fs::path first = dir / folder_name(target);
+fs::path choose_folder(const fs::path& dir, const FuzzTarget& target, const std::string& owner) {
+  fs::path first = dir / folder_name(target.name);
   for (const fs::path& folder : fs::directory_iterator(dir)) {
     std::error_code ignored;
     const fs::path file = folder / kOwnerFile;
@@ -86,10 +88,11 @@ fs::path choose_folder(const fs::path& dir, const std::string& target, const std
 
 }  // namespace
 
-TargetFolder take_folder(const fs::path& dir, const std::string& target) {
+TargetFolder take_folder(const fs::path& dir, const FuzzTarget& target) {
   make_folder(dir);
   const Descriptor while_choosing = lock(dir, F_LOCK);
-  const std::string owner = owner_line(dir, target);
+  std::string owner = owner_line(dir, target.name);
+  for (const std::string& option : target.options) owner += option + '\n';
   const fs::path folder = choose_folder(dir, target, owner);
   make_folder(folder);
   TargetFolder taken{folder, lock(folder, F_TLOCK)};

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "wilt/base/process/descriptor.h"
+#include "wilt/fuzz/campaign/job.h"
 
 namespace wilt {
 
@@ -15,7 +16,7 @@ struct TargetFolder {
 };
 
 // Makes the folder if need be. Throws Error if another campaign is using it.
-TargetFolder take_folder(const std::filesystem::path& dir, const std::string& target);
+TargetFolder take_folder(const std::filesystem::path& dir, const FuzzTarget& target);
 
 // Whether the input lies where a campaign on wilt's own code, or the source tree, keeps inputs.
 bool is_own_input(const std::filesystem::path& input);

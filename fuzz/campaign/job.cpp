@@ -26,7 +26,8 @@ std::vector<std::string> variables_of(const Launch& launch) {
       "UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1",
       fmt::format("{}={}", kKnownStacksVariable, launch.known_stacks),
       fmt::format("{}={}", kFuzzerVariable, launch.fuzzer),
-      fmt::format("{}={}", kTargetVariable, launch.target)};
+      fmt::format("{}={}", kTargetVariable, launch.target.name),
+      fmt::format("{}={}", kOptionsVariable, fmt::join(launch.target.options, "\n"))};
   if (launch.describes) variables.push_back(fmt::format("{}=1", kDescribeVariable));
   return variables;
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "wilt/base/process/child.h"
+#include "wilt/targets/options.h"
 
 namespace wilt {
 
@@ -23,8 +24,13 @@ inline constexpr double kSecondsBetweenLooks = 0.1;
 // libFuzzer hands paths to a shell unquoted, so a job knows the campaign's folder by this name.
 inline const std::filesystem::path kJobFolder = "/dev/fd/3";
 
+struct FuzzTarget {
+  std::string name;  // empty: wilt's own code
+  TargetOptions options;
+};
+
 struct Launch {
-  std::string target;  // empty: wilt's own code
+  FuzzTarget target;
   std::filesystem::path folder = ".";
   std::string fuzzer;
   std::vector<std::string> arguments;

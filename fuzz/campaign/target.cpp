@@ -18,8 +18,8 @@ constexpr size_t kMostPluginBytes = size_t{4} << 30;
 
 }  // namespace
 
-std::vector<std::string> fuzzer_names(const std::string& target) {
-  if (!target.empty()) parse_target_name(target);
+std::vector<std::string> fuzzer_names(const FuzzTarget& target) {
+  if (!target.name.empty()) parse_target_name(target.name);
   if (!std::filesystem::exists(fuzzer_program())) {
     throw Error(
         "this wilt was built without fuzzers: run ./dev build; or apt install clang "
@@ -33,7 +33,7 @@ std::vector<std::string> fuzzer_names(const std::string& target) {
   if (const auto error = text_after(log, kErrorStart); !error.empty())
     throw Error(std::string(error));
   if (log.find("ASan runtime") != std::string::npos) {
-    throw Error(fmt::format("{} brings another ASan runtime: {}", target, kHowToInstrument));
+    throw Error(fmt::format("{} brings another ASan runtime: {}", target.name, kHowToInstrument));
   }
   const std::optional<FuzzFailure> failure = failure_in(log);
   throw Error(fmt::format("the fuzzer did not start ({}): check that the target loads",
@@ -55,7 +55,7 @@ Instrumentation instrumentation_of(const std::string& target) {
           .can_be_added = true};
 }
 
-Replay replay_file(const std::string& target, const std::filesystem::path& input) {
+Replay replay_file(const FuzzTarget& target, const std::filesystem::path& input) {
   const std::vector<std::string> names = fuzzer_names(target);
   if (!std::filesystem::is_regular_file(input)) {
     throw Error(fmt::format("there is no file {}: check the path", input.string()));
@@ -64,7 +64,7 @@ Replay replay_file(const std::string& target, const std::filesystem::path& input
   const std::string needs_target = fmt::format(
       "{} may be an input for any target: name it, as in `wilt fuzz ./my_filter.so --replay FILE`",
       input.string());
-  if (target.empty() && fuzzer == "load") throw Error(needs_target);
+  if (target.name.empty() && fuzzer == "load") throw Error(needs_target);
   if (std::count(names.begin(), names.end(), fuzzer) == 0) {
     throw Error(
         fmt::format("{} is not an input for this target: give a file whose name starts with its "
@@ -75,7 +75,8 @@ Replay replay_file(const std::string& target, const std::filesystem::path& input
   if (result.failure) return result;
   if (!result.passed) throw Error("the replay did not finish: run it again");
   // Any bytes are a sequence, so wilt's own filter would pass what another target fails.
-  if (target.empty() && fuzzer == "sequence" && !is_own_input(input)) throw Error(needs_target);
+  if (target.name.empty() && fuzzer == "sequence" && !is_own_input(input))
+    throw Error(needs_target);
   return result;
 }
 

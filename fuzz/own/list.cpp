@@ -20,8 +20,8 @@ std::vector<NamedFuzzer> own_fuzzers() {
   };
 }
 
-std::vector<NamedFuzzer> fuzzers_of(const std::string& target_name) {
-  const std::shared_ptr<Target> target = open_target(target_name);
+std::vector<NamedFuzzer> fuzzers_of(const std::string& target_name, const TargetOptions& options) {
+  const std::shared_ptr<Target> target = open_target(target_name, {}, options);
   std::vector<NamedFuzzer> fuzzers = {{"sequence", sequence_fuzzer(target)}};
   if (!target->traits().has(Operation::load)) return fuzzers;
   const bool is_core = parse_target_name(target_name).kind == TargetName::Kind::core;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "wilt/fuzz/generic.h"
+#include "wilt/targets/options.h"
 
 namespace wilt {
 
@@ -15,7 +16,8 @@ struct NamedFuzzer {
 std::vector<NamedFuzzer> own_fuzzers();
 
 // The generic fuzzers that apply to a target. Throws Error if it cannot be opened.
-std::vector<NamedFuzzer> fuzzers_of(const std::string& target_name);
+std::vector<NamedFuzzer> fuzzers_of(const std::string& target_name,
+                                    const TargetOptions& options = {});
 
 Fuzzer core_sequence_fuzzer();
 Fuzzer format_fuzzer();

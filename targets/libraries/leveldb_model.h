@@ -16,15 +16,14 @@ namespace wilt {
 // All probes follow from one 32-bit hash.
 class LevelModel {
  public:
-  static constexpr int kBitsPerKey = 10, kProbes = 6;
-
-  explicit LevelModel(uint64_t keys)
-      : bits_((std::max<uint64_t>(64, keys * kBitsPerKey) + 7) / 8 * 8) {}
+  LevelModel(uint64_t keys, int bits_per_key)
+      : bits_((std::max<uint64_t>(64, keys * bits_per_key) + 7) / 8 * 8),
+        probes_(std::clamp(static_cast<int>(bits_per_key * 0.69), 1, 30)) {}
 
   void locate(Key key, std::vector<uint64_t>& bits) const {
     uint32_t probe = hash_of(key);
     const uint32_t step = std::rotr(probe, 17);
-    for (int i = 0; i < kProbes; ++i, probe += step) bits.push_back(probe % bits_);
+    for (int i = 0; i < probes_; ++i, probe += step) bits.push_back(probe % bits_);
   }
 
   // Keeps all of `like` but its last two whole words: one takes the nonce, and one is solved for.
@@ -73,6 +72,7 @@ class LevelModel {
   }
 
   uint64_t bits_;
+  int probes_;
 };
 
 }  // namespace wilt

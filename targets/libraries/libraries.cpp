@@ -47,8 +47,9 @@ const std::vector<Library>& libraries() {
   };
   static const std::vector<Library> all = {
       {"rocksdb", "512-bit blocks; a preview of XXH3, seed 0", debian("librocksdb-dev"),
-       "rocksdb.so"},
-      {"leveldb", "classic; a 32-bit hash, constant seed", debian("libleveldb-dev"), "leveldb.so"},
+       "rocksdb.so", "bits=N (1 to 100) and filter=bloom or ribbon"},
+      {"leveldb", "classic; a 32-bit hash, constant seed", debian("libleveldb-dev"), "leveldb.so",
+       "bits=N (a whole number, 1 to 100)"},
       {"libbloom", "classic; MurmurHash2, constant seed", debian("libbloom-dev"), "libbloom.so"},
       {"parquet", "256-bit split blocks; XXH64, seed 0", conda("libparquet"), "parquet"},
       {"boost", "512-bit blocks; boost::hash, no seed", conda("libboost-headers"), "boost.so"},

@@ -14,6 +14,7 @@ struct Library {
   std::string summary;     // layout and hash, in a few words
   std::string how_to_get;  // for when it is missing
   std::string adapter;     // in lib/wilt: a plugin or a pipe server
+  std::string options;     // that --set may give it
 };
 
 const std::vector<Library>& libraries();

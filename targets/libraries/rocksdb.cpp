@@ -1,5 +1,5 @@
-// RocksDB's Bloom filter. Its builder is not public, so each filter is the one table file of a
-// database in memory, and its answers are read from the database's own counter.
+// RocksDB's Bloom and Ribbon filters. Their builders are not public, so each filter is the one
+// table file of a database in memory, and its answers are read from the database's own counters.
 #include <memory>
 #include <mutex>
 #include <stdexcept>
@@ -12,25 +12,35 @@
 #include <rocksdb/table.h>
 
 #include "wilt/targets/adapter.h"
+#include "wilt/targets/libraries/bits_option.h"
 #include "wilt/targets/libraries/rocksdb_model.h"
 #include "wilt/targets/libraries/sorted_keys.h"
 
 namespace wilt {
 namespace {
 
+BitsOption<double> bits_option;
+bool is_ribbon = false;
+
 void check(const rocksdb::Status& status) {
   if (!status.ok()) throw std::runtime_error("RocksDB: " + status.ToString());
+}
+
+// Each has a filter policy of its own, since a policy may size a filter by those that it made
+// before.
+std::shared_ptr<rocksdb::TableFactory> table_factory() {
+  rocksdb::BlockBasedTableOptions table;
+  table.filter_policy.reset(is_ribbon ? rocksdb::NewRibbonFilterPolicy(bits_option.bits())
+                                      : rocksdb::NewBloomFilterPolicy(bits_option.bits()));
+  table.no_block_cache = true;  // so that every read of a block is counted
+  return std::shared_ptr<rocksdb::TableFactory>(rocksdb::NewBlockBasedTableFactory(table));
 }
 
 // A database that holds one table file at most.
 class Database {
  public:
   Database() {
-    rocksdb::BlockBasedTableOptions table;
-    table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(RocksModel::kBitsPerKey));
-    table.optimize_filters_for_memory = false;  // it would make the size depend on the allocator
-    table.no_block_cache = true;
-    options_.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
+    options_.table_factory = table_factory();
     options_.env = memory_.get();
     options_.create_if_missing = true;
     // With more levels, a key outside the file's range would never reach the filter.
@@ -48,6 +58,7 @@ class Database {
 
   void fill(Keys keys) {
     const std::string path = "/wilt/draft";
+    options_.table_factory = table_factory();
     rocksdb::SstFileWriter writer(rocksdb::EnvOptions(), options_);
     check(writer.Open(path));
     for_each_sorted(keys, [&](Key key) { check(writer.Put(key, "")); });
@@ -66,6 +77,16 @@ class Database {
     std::string value;
     db_->KeyMayExist(reading_, key, &value);
     return passes != before;
+  }
+
+  uint64_t blocks_read_to_get(Key key) {
+    rocksdb::SetPerfLevel(rocksdb::kEnableCount);
+    const uint64_t& reads = rocksdb::get_perf_context()->block_read_count;
+    const uint64_t before = reads;
+    std::string value;
+    const rocksdb::Status status = db_->Get({}, key, &value);
+    if (!status.IsNotFound()) check(status);
+    return reads - before;
   }
 
   // The filter block follows the data blocks, and ends in five bytes that describe it.
@@ -125,9 +146,15 @@ class RocksDb {
  public:
   static constexpr uint32_t promises = WILT_CONCURRENT_LOOKUPS;
 
-  // The header documents one setting, about 10 bits a key for 1%. A filter's size has 32 bits.
-  RocksDb(uint64_t capacity, double rate, const Seed&) : model_(capacity) {
-    if (rate != 0.01 || capacity == 0 || capacity > 3'000'000'000) {
+  static bool configure(std::string_view name, std::string_view value) {
+    if (name != "filter") return name == "bits" && bits_option.parse(value);
+    is_ribbon = value == "ribbon";
+    return is_ribbon || value == "bloom";
+  }
+
+  RocksDb(uint64_t capacity, double rate, const Seed&) : model_(capacity, bits_option.bits()) {
+    constexpr double kMostBits = 3e10;  // a filter has under 2^32 bytes
+    if (!bits_option.allows(rate) || capacity == 0 || capacity * bits_option.bits() > kMostBits) {
       throw std::invalid_argument("not a documented setting");
     }
   }
@@ -149,6 +176,8 @@ class RocksDb {
   }
 
   bool contains(Key key) { return database_ && database_->filter_passes(key); }
+  uint64_t storage_reads(Key key) { return database_ ? database_->blocks_read_to_get(key) : 0; }
+  double rate() { return bits_option.promise(); }
   std::string save() { return database_ ? database_->filter_bits() : ""; }
   void locate(Key key, std::vector<uint64_t>& bits) { model_.locate(key, bits); }
   std::string craft(Key like, uint64_t place, uint64_t nonce) {
@@ -165,4 +194,10 @@ class RocksDb {
 }  // namespace
 }  // namespace wilt
 
-WILT_PLUGIN(wilt::RocksDb)
+// The model is of the Bloom filter alone.
+extern "C" void* wilt_resolve(const char* name) {
+  const std::string_view wanted = name;
+  if (wanted == "wilt_rate" && !wilt::bits_option.is_given()) return nullptr;
+  if ((wanted == "wilt_locate" || wanted == "wilt_craft") && wilt::is_ribbon) return nullptr;
+  return wilt::resolve<wilt::RocksDb>(name);
+}

@@ -2,6 +2,8 @@
 // place. This only chooses keys: every answer comes from the library.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <string>
 #include <vector>
 
@@ -19,14 +21,19 @@ namespace wilt {
 // The low half of the hash picks a line, and the high half the bits within it.
 class RocksModel {
  public:
-  static constexpr int kBitsPerKey = 10, kProbes = 6, kLineBits = 512;
+  static constexpr int kLineBits = 512;
 
-  explicit RocksModel(uint64_t keys) : lines_((keys * kBitsPerKey + kLineBits - 1) / kLineBits) {}
+  RocksModel(uint64_t keys, double bits_per_key) {
+    constexpr uint64_t kLineMillibits = uint64_t{1000} * kLineBits;
+    const int millibits = static_cast<int>(std::lround(1000 * bits_per_key));
+    lines_ = (keys * millibits + kLineMillibits - 1) / kLineMillibits;
+    probes_ = probes_for(millibits);
+  }
 
   void locate(Key key, std::vector<uint64_t>& bits) const {
     const uint64_t hash = rocksdb::Hash64(key.data(), key.size());
     auto probe = static_cast<uint32_t>(hash >> 32);
-    for (int i = 0; i < kProbes; ++i, probe *= 0x9e3779b9) {
+    for (int i = 0; i < probes_; ++i, probe *= 0x9e3779b9) {
       bits.push_back(line_of(hash) * kLineBits + (probe >> 23));
     }
   }
@@ -46,6 +53,17 @@ class RocksModel {
 
  private:
   static constexpr uint64_t kSecret[] = {0xbe4ba423396cfeb8, 0x1cad21f72c81017c};
+
+  // The library's table: one more probe past each of these thousandths of a bit a key, and from
+  // 28 bits on, one for every two bits.
+  static int probes_for(int millibits) {
+    constexpr int kSteps[] = {2080,  3580,  5100,  6640,  8300,  10070,
+                              11720, 14001, 16050, 18300, 22001, 25501};
+    constexpr int kMostProbes = 24;
+    const int* const step = std::lower_bound(std::begin(kSteps), std::end(kSteps), millibits);
+    if (step != std::end(kSteps)) return static_cast<int>(step - kSteps) + 1;
+    return std::min((millibits - 1) / 2000 - 1, kMostProbes);
+  }
 
   uint64_t line_of(uint64_t hash) const { return static_cast<uint32_t>(hash) * lines_ >> 32; }
   uint64_t first_low_half(uint64_t line) const { return ((line << 32) + lines_ - 1) / lines_; }
@@ -68,6 +86,7 @@ class RocksModel {
   }
 
   uint64_t lines_;
+  int probes_;
 };
 
 }  // namespace wilt

@@ -13,7 +13,6 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "numbers are sent as they lie in memory");
 
 constexpr size_t kReplyHeader = 1 + sizeof(uint32_t);
-constexpr size_t kLongestGreeting = 256;
 constexpr size_t kQuotedBytes = 60;  // of a stray print
 
 }  // namespace

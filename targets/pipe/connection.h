@@ -19,7 +19,7 @@ struct PipeRequest {
 };
 
 inline constexpr std::string_view kVersion = "wilt1";
-inline constexpr size_t kLongestBody = UINT32_MAX;
+inline constexpr size_t kLongestBody = UINT32_MAX, kLongestGreeting = 256;
 
 // No UTF-8 text holds this byte, so a stray print cannot pass for a reply.
 inline constexpr char kReplyMark = '\xff';

@@ -109,6 +109,16 @@ class PipeInstance final : public Instance {
     return key.empty() ? std::nullopt : std::optional(std::string(key));
   }
 
+  uint64_t storage_reads(Keys keys) override {
+    uint64_t reads = 0;
+    for (size_t done = 0; done < keys.size();) {
+      const PipeRequest sent = batch(Operation::storage_reads, keys.slice(done));
+      reads += number_at<uint64_t>(server_->ask(sent, 8, 8));
+      done += sent.keys;
+    }
+    return reads;
+  }
+
  private:
   PipeRequest request(Operation operation, std::string_view body = "") const {
     return {operation, number_, body, capacity_};
@@ -138,9 +148,8 @@ class PipeInstance final : public Instance {
   uint64_t last_save_request_ = 0;  // its request's number, if the caller has yet to take it
 };
 
-Traits read_greeting(Connection& server) {
+Traits read_greeting(Connection& server, std::string_view greeting) {
   constexpr size_t kLettersAt = kVersion.size() + 2 * sizeof(uint32_t);
-  const std::string_view greeting = server.greeting();
   if (greeting.size() < kLettersAt || !greeting.starts_with(kVersion)) {
     server.reject(fmt::format("sent \"{}\"", printable(greeting)));
   }
@@ -175,10 +184,28 @@ class PipeTarget final : public Target {
     return make(Operation::load, std::string(bytes_of(seed.bytes())).append(bytes), bytes.size());
   }
 
+  bool configure(const std::string& name, const std::string& value) override {
+    const std::string option = name + '=' + value;
+    const bool understood = send_option(option);
+    if (understood) options_.push_back(option);
+    return understood;
+  }
+
  private:
   void connect() {
     server_ = std::make_shared<Connection>(start_());
-    traits_ = read_greeting(*server_);
+    traits_ = read_greeting(*server_, server_->greeting());
+    for (const std::string& option : options_) {
+      if (!send_option(option)) server_->reject("refused an option that it took before");
+    }
+  }
+
+  // A server that understands it greets again.
+  bool send_option(const std::string& option) {
+    const std::string_view reply =
+        server_->ask({Operation::configure, 0, option, 0}, 0, kLongestGreeting);
+    if (!reply.empty()) traits_ = read_greeting(*server_, reply);
+    return !reply.empty();
   }
 
   std::unique_ptr<Instance> make(Operation operation, std::string_view body, uint64_t capacity) {
@@ -189,6 +216,7 @@ class PipeTarget final : public Target {
   }
 
   StartServer start_;
+  std::vector<std::string> options_;  // for a server that is started again
   std::shared_ptr<Connection> server_;
   Traits traits_;
   uint32_t made_ = 0;

@@ -102,6 +102,14 @@ class PluginInstance final : public Instance {
     return std::string(key, key + size);
   }
 
+  uint64_t storage_reads(Keys keys) override {
+    uint64_t reads = 0;
+    for (size_t i = 0; i < keys.size(); ++i) {
+      reads += WILT_FUNCTION(storage_reads)(filter_, raw(keys[i].data()), keys[i].size());
+    }
+    return reads;
+  }
+
  private:
   const Functions& functions_;
   void* filter_;
@@ -109,28 +117,10 @@ class PluginInstance final : public Instance {
 
 class PluginTarget final : public Target {
  public:
-  PluginTarget(const std::string& name, const Resolver& resolve, bool c_names) {
+  PluginTarget(std::string name, Resolver resolve, bool c_names)
+      : name_(std::move(name)), resolve_(std::move(resolve)) {
     traits_.c_names = c_names;
-    for (const OperationRow& row : kOperations) {
-      const std::string function = fmt::format("wilt_{}", row.name);
-      void* const address = resolve(function.c_str());
-      if (address == nullptr && row.required) {
-        throw Error(fmt::format("{} lacks the required function {}: export it with C linkage", name,
-                                function));
-      }
-      functions_[static_cast<size_t>(row.operation)] = address;
-      traits_.set(row.operation, address != nullptr);
-    }
-    if (void* promises = resolve("wilt_promises")) {
-      traits_.promises = reinterpret_cast<decltype(&wilt_promises)>(promises)();
-    }
-    if (void* key_size = resolve("wilt_key_size")) {
-      traits_.key_size = reinterpret_cast<decltype(&wilt_key_size)>(key_size)();
-    }
-    if (traits_.key_size > kLargestKeySize) {
-      throw Error(fmt::format("{} takes keys of {} bytes: wilt_key_size may be at most {}", name,
-                              traits_.key_size, grouped(kLargestKeySize)));
-    }
+    look_up_functions();
   }
 
   const Traits& traits() const override { return traits_; }
@@ -143,11 +133,42 @@ class PluginTarget final : public Target {
     return adopt(WILT_FUNCTION(load)(raw(bytes.data()), bytes.size(), seed.bytes().data()));
   }
 
+  bool configure(const std::string& name, const std::string& value) override {
+    const bool understood = WILT_FUNCTION(configure)(name.c_str(), value.c_str()) == 0;
+    look_up_functions();
+    return understood;
+  }
+
  private:
+  void look_up_functions() {
+    for (const OperationRow& row : kOperations) {
+      const std::string function = fmt::format("wilt_{}", row.name);
+      void* const address = resolve_(function.c_str());
+      if (address == nullptr && row.required) {
+        throw Error(fmt::format("{} lacks the required function {}: export it with C linkage",
+                                name_, function));
+      }
+      functions_[static_cast<size_t>(row.operation)] = address;
+      traits_.set(row.operation, address != nullptr);
+    }
+    if (void* promises = resolve_("wilt_promises")) {
+      traits_.promises = reinterpret_cast<decltype(&wilt_promises)>(promises)();
+    }
+    if (void* key_size = resolve_("wilt_key_size")) {
+      traits_.key_size = reinterpret_cast<decltype(&wilt_key_size)>(key_size)();
+    }
+    if (traits_.key_size > kLargestKeySize) {
+      throw Error(fmt::format("{} takes keys of {} bytes: wilt_key_size may be at most {}", name_,
+                              traits_.key_size, grouped(kLargestKeySize)));
+    }
+  }
+
   std::unique_ptr<Instance> adopt(void* filter) {
     return filter == nullptr ? nullptr : std::make_unique<PluginInstance>(functions_, filter);
   }
 
+  std::string name_;
+  Resolver resolve_;
   Functions functions_{};
   Traits traits_;
 };

@@ -198,8 +198,15 @@ TEST_F(Fuzzing, TwoPluginsOfOneNameKeepTheirOwnFindings) {
   EXPECT_EQ(run("wilt fuzz a/f.so --replay d/f.so/findings/sequence-1").status, 1);
 }
 
+TEST_F(Fuzzing, OtherOptionsHaveTheirOwnFolder) {
+  const std::filesystem::path plain = take_folder(path("d"), {"rocksdb"}).path;
+  const std::filesystem::path larger = take_folder(path("d"), {"rocksdb", {"bits=16"}}).path;
+  EXPECT_NE(plain, larger);
+  EXPECT_EQ(take_folder(path("d"), {"rocksdb", {"bits=16"}}).path, larger);
+}
+
 TEST_F(Fuzzing, ASecondCampaignInOneFolderIsRefused) {
-  const TargetFolder first = take_folder(path("d"), "zoo:sound");
+  const TargetFolder first = take_folder(path("d"), {"zoo:sound"});
   const Result second = run("wilt fuzz zoo:sound --dir d");
   EXPECT_EQ(second.status, 2);
   EXPECT_TRUE(has(second.err, "another campaign")) << second.err;

@@ -15,9 +15,26 @@ static uint8_t* cell(Filter* filter, const uint8_t* key, size_t size) {
   return &filter->cells[hash % filter->size];
 }
 
+#ifdef HAS_OPTIONS
+static int loses_keys;
+static double promise = 0.5;
+
+int wilt_configure(const char* name, const char* value) {
+  if (strcmp(name, "crash") == 0) abort();
+  if (strcmp(name, "lose") == 0) loses_keys = strcmp(value, "a=b,c d") == 0;
+  if (strcmp(name, "promise") == 0) promise = atof(value);
+  return !loses_keys && strcmp(name, "promise") != 0;
+}
+
+double wilt_rate(void* filter) { return filter == NULL ? 0 : promise; }
+#endif
+
 void* wilt_create(uint64_t capacity, double rate, const uint8_t seed[16]) {
   (void)seed;
   if (rate < 1e-12) return NULL;
+#ifdef HAS_OPTIONS
+  if (rate < 0.01) return NULL;
+#endif
   Filter* filter = malloc(sizeof *filter);
   filter->size = 1 + capacity / rate;
   filter->cells = calloc(filter->size, 1);
@@ -29,6 +46,9 @@ void wilt_destroy(void* filter) { free(((Filter*)filter)->cells); }
 int wilt_insert(void* filter, const uint8_t* key, size_t size) {
 #ifdef NEEDLE /* too unlikely for a search without coverage */
   if (size >= 4 && memcmp(key, "wilt", 4) == 0) ((Filter*)filter)[1].size = 0;
+#endif
+#ifdef HAS_OPTIONS
+  if (loses_keys) return 0;
 #endif
 #ifdef LOSES_EMPTY_KEY
   if (size == 0) return 0;

@@ -27,6 +27,11 @@ endfunction()
 
 confirm(rocksdb sh -c "\"$0\" attack pollute rocksdb --run-seed 1 --keys-out keys && \"$1\" rocks <keys"
         $<TARGET_FILE:wilt> $<TARGET_FILE:confirm_rocksdb>)
+if(TARGET confirm_rocksdb)
+  add_test(NAME confirm.rocksdb.16 COMMAND sh -c
+           "\"$0\" attack pollute rocksdb --set bits=16 --run-seed 1 --keys-out keys16 && \"$1\" rocks16 16 45 <keys16"
+           $<TARGET_FILE:wilt> $<TARGET_FILE:confirm_rocksdb>)
+endif()
 confirm(leveldb confirm_leveldb level)
 confirm(libbloom confirm_libbloom)
 confirm(parquet confirm_parquet)

@@ -5,6 +5,7 @@
 #include <set>
 
 #include <gtest/gtest.h>
+#include <unistd.h>
 
 #include "wilt/checking/sample_filter.h"
 #include "wilt/core/filter.h"
@@ -144,6 +145,62 @@ TEST_P(Inverted, CraftedKeysLandWhereTheyAreSent) {
 TEST_P(Inverted, RatesThatAreNotDocumentedAreRefused) {
   EXPECT_FALSE(accepts(*target_, {1000, 0.001}));
   EXPECT_FALSE(accepts(*target_, {1000, 0.1}));
+}
+
+// Options last as long as the process, so each of these tests has one of its own.
+template <class Test>
+void in_own_process(Test test) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto run = [&] {
+    test();
+    _exit(testing::Test::HasFailure() ? 1 : 0);
+  };
+  EXPECT_EXIT(run(), testing::ExitedWithCode(0), "");
+}
+
+using Sized = OneLibrary;
+INSTANTIATE_TEST_SUITE_P(, Sized, testing::Values("rocksdb", "leveldb"), kNamed);
+
+TEST_P(Sized, LocatedBitsAreTheLibrarysBytesAtAnyBitsAKey) {
+  const KeyList keys = mixed_keys(777, random_);
+  std::vector<std::string> sizes = {"100"};
+  for (int bits = 1; bits <= 52; ++bits) sizes.push_back(std::to_string(bits));
+  if (GetParam() == "rocksdb") sizes.insert(sizes.end(), {"2.08", "2.081", "9.9", "10.071"});
+  in_own_process([&] {
+    for (const std::string& bits : sizes) {
+      ASSERT_TRUE(target_->configure("bits", bits));
+      SampleFilter subject = filled(keys);
+      std::string saved = subject.filter().saved();
+      if (GetParam() == "leveldb") saved.pop_back();
+      std::string modelled(saved.size(), '\0');
+      for (const uint64_t bit : bits_of(subject.filter(), keys))
+        modelled.at(bit / 8) |= 1 << bit % 8;
+      ASSERT_TRUE(modelled == saved) << bits;
+      ASSERT_EQ(subject.promise(), std::stod(bits) < 10 ? 1 : 0.01);
+    }
+  });
+}
+
+using RocksDb = OneLibrary;
+INSTANTIATE_TEST_SUITE_P(, RocksDb, testing::Values("rocksdb"), kNamed);
+
+TEST_P(RocksDb, RibbonKeepsTheRateInFewerBytesAndHasNoModel) {
+  const KeyList keys = keys_.take(20'000);
+  in_own_process([&] {
+    ASSERT_TRUE(target_->configure("filter", "ribbon"));
+    EXPECT_FALSE(target_->traits().has(Operation::locate));
+    SampleFilter subject = filled(keys);
+    EXPECT_LT(8 * subject.filter().saved().size(), 7.5 * keys.size());
+    EXPECT_NEAR(subject.ask_ordinary(100'000).rate(), 0.0095, 0.0015);
+  });
+}
+
+TEST_P(RocksDb, EachFalsePositiveCostsOneRead) {
+  SampleFilter subject = filled(keys_.take(20'000));
+  const KeyList absent = keys_.take(20'000);
+  const uint64_t hits = subject.ask(absent).hits;
+  EXPECT_GT(hits, 100U);
+  EXPECT_NEAR(subject.filter().storage_reads(absent), hits, 1);  // a key past the last costs none
 }
 
 TEST_P(Any, AFilterKnowsItsOwnKeysAndNotThoseOfTheOneBefore) {

@@ -8,7 +8,15 @@ import java.util.stream.IntStream;
 /** A set with every operation of the protocol. It answers as exact_set.py does. */
 public final class ExactSet extends WiltPipe<TreeSet<String>> {
   private double halfRate;
+  private int keySize = 0, reads = 1;
 
+  protected boolean configure(String name, String value) {
+    if (name.equals("key_size")) keySize = Integer.parseInt(value);
+    if (name.equals("reads")) reads = Integer.parseInt(value);
+    return name.equals("key_size") || name.equals("reads");
+  }
+
+  protected int keySize() { return keySize; }
   protected int promises() { return GROWS; }
 
   protected TreeSet<String> create(long capacity, double rate, byte[] seed) {
@@ -29,6 +37,7 @@ public final class ExactSet extends WiltPipe<TreeSet<String>> {
     return keys.contains(text(key));
   }
 
+  protected long storageReads(TreeSet<String> keys, byte[] key) { return keys.contains(text(key)) ? reads : 0; }
   protected double rate(TreeSet<String> keys) { return halfRate; }
   protected boolean seal(TreeSet<String> keys) { return !keys.isEmpty(); }
   protected boolean remove(TreeSet<String> keys, byte[] key) { return keys.remove(text(key)); }

@@ -8,6 +8,16 @@ from wilt_pipe import GROWS, serve
 
 class ExactSet:
     promises = GROWS
+    key_size = 0
+    reads = 1
+
+    @classmethod
+    def configure(cls, name: str, value: str) -> bool:
+        if name == "key_size":
+            cls.key_size = int(value)
+        if name == "reads":
+            cls.reads = int(value)
+        return name in ("key_size", "reads")
 
     def __init__(self, capacity: int, rate: float, seed: bytes) -> None:
         if capacity == 0:
@@ -29,6 +39,9 @@ class ExactSet:
         if key == b"print":
             print("chatter" * 100_000, flush=True)
         return key in self.keys
+
+    def storage_reads(self, key: bytes) -> int:
+        return self.reads * (key in self.keys)
 
     def rate(self) -> float:
         return self.half_rate

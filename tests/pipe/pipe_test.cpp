@@ -91,6 +91,19 @@ TEST_P(Server, MayPrintAndShowsWhyItFailedAndStartsAgain) {
   EXPECT_TRUE(target_->create({10, 0.5}, kSeed)->insert_one("a"));
 }
 
+TEST_P(Server, TakesOptionsAndKeepsThemWhenItStartsAgain) {
+  EXPECT_FALSE(target_->configure("colour", "red"));
+  EXPECT_FALSE(target_->configure("reads", "many"));
+  EXPECT_TRUE(target_->configure("reads", "7"));
+  EXPECT_TRUE(target_->configure("key_size", "5"));
+  EXPECT_EQ(target_->traits().key_size, 5U);
+  EXPECT_THROW(filter_->contains_one("raise"), Violation);
+  const auto filter = target_->create({10, 0.5}, kSeed);
+  EXPECT_EQ(target_->traits().key_size, 5U);
+  filter->insert(KeyList{"first", "other"});
+  EXPECT_EQ(filter->storage_reads(KeyList{"first", "never", "other"}), 14U);
+}
+
 TEST(Pipe, NamesTheSignalThatKilledTheServer) {
   const auto target = open_pipe(kPython);
   const auto filter = target->create({10, 0.5}, kSeed);

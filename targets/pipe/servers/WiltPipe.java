@@ -1,6 +1,7 @@
 import java.io.*;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -18,6 +19,8 @@ public abstract class WiltPipe<F> {
   protected abstract boolean insert(F filter, byte[] key);
   protected abstract boolean contains(F filter, byte[] key);
 
+  /** Takes each --set before any filter is made, and returns whether it understood. */
+  protected boolean configure(String name, String value) { return false; }
   protected int promises() { return 0; }
   protected int keySize() { return 0; }
   protected double rate(F filter) { throw new UnsupportedOperationException(); }
@@ -29,9 +32,12 @@ public abstract class WiltPipe<F> {
   protected boolean merge(F into, F from) { throw new UnsupportedOperationException(); }
   protected long[] locate(F filter, byte[] key) throws IOException { throw new UnsupportedOperationException(); }
   protected byte[] craft(F filter, long place, long nonce, byte[] like) { return new byte[0]; }
+  protected long storageReads(F filter, byte[] key) { throw new UnsupportedOperationException(); }
 
-  private static final Map<String, String> OPTIONAL = Map.of("rate", "p", "seal", "b", "remove", "r",
-      "clear", "z", "save", "s", "load", "l", "merge", "m", "locate", "w", "craft", "k");
+  private static final Map<String, String> OPTIONAL = Map.ofEntries(Map.entry("rate", "p"),
+      Map.entry("seal", "b"), Map.entry("remove", "r"), Map.entry("clear", "z"), Map.entry("save", "s"),
+      Map.entry("load", "l"), Map.entry("merge", "m"), Map.entry("locate", "w"), Map.entry("craft", "k"),
+      Map.entry("configure", "o"), Map.entry("storageReads", "g"));
   private static final int OUT_OF_MEMORY = 12; // the exit status that tells wilt so
   private final Map<Integer, F> filters = new HashMap<>();
   private final OutputStream replies =
@@ -47,14 +53,18 @@ public abstract class WiltPipe<F> {
     }
   }
 
-  private void answerAll() throws IOException {
-    System.setOut(System.err); // what the filter prints must not mix with the replies
+  private byte[] greeting() {
     StringBuilder letters = new StringBuilder();
     for (Class<?> kind = getClass(); kind != WiltPipe.class; kind = kind.getSuperclass()) {
       for (var method : kind.getDeclaredMethods()) letters.append(OPTIONAL.getOrDefault(method.getName(), ""));
     }
-    reply(buffer(13 + letters.length()).put("wilt1".getBytes()).putInt(promises()).putInt(keySize())
-        .put(letters.toString().getBytes()).array());
+    return buffer(13 + letters.length()).put("wilt1".getBytes()).putInt(promises()).putInt(keySize())
+        .put(letters.toString().getBytes()).array();
+  }
+
+  private void answerAll() throws IOException {
+    System.setOut(System.err); // what the filter prints must not mix with the replies
+    reply(greeting());
     InputStream requests = new FileInputStream(FileDescriptor.in);
     ByteBuffer header = buffer(9), body = buffer(0);
     while (requests.readNBytes(header.array(), 0, 9) == 9) {
@@ -80,6 +90,8 @@ public abstract class WiltPipe<F> {
       case 'm': return flag(merge(it, filters.get(body.getInt())));
       case 'w': return locateAll(it, new Batch(body));
       case 'k': return craft(it, body.getLong(), body.getLong(), rest(body));
+      case 'o': return takeOption(new String(rest(body), StandardCharsets.UTF_8).split("=", 2));
+      case 'g': return buffer(8).putLong(countReads(it, new Batch(body))).array();
       default: throw new IOException("unknown operation " + (char) letter);
     }
   }
@@ -95,6 +107,20 @@ public abstract class WiltPipe<F> {
       if (letter == 'l') throw tooLarge; // saved bytes must not be able to ask for that much
       return false;
     }
+  }
+
+  private byte[] takeOption(String[] nameAndValue) {
+    try {
+      return configure(nameAndValue[0], nameAndValue[1]) ? greeting() : new byte[0];
+    } catch (IllegalArgumentException refused) {
+      return new byte[0];
+    }
+  }
+
+  private long countReads(F filter, Batch keys) {
+    long reads = 0;
+    for (int i = 0; i < keys.sizes.length; i++) reads += storageReads(filter, keys.next(i));
+    return reads;
   }
 
   private int insertAll(F filter, Batch keys) {

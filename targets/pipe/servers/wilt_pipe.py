@@ -8,8 +8,9 @@
     serve(Mine)
 
 Further methods unlock checks: rate(), seal(), remove(key), clear(), save(), merge(other),
-locate(key), craft(like, place, nonce), and the static load(data, seed). So do the class
-attributes `promises` and `key_size`.
+locate(key), craft(like, place, nonce), storage_reads(key), and the static load(data, seed). So do
+the class attributes `promises` and `key_size`. The class method configure(name, value) takes each
+--set, as two strings, and returns whether it understood.
 """
 
 import os
@@ -21,7 +22,7 @@ from typing import Any, Callable
 KEYED, GROWS, SLOTS = 1, 8, 16  # for `promises`
 OUT_OF_MEMORY = 12  # the exit status that tells wilt so
 OPTIONAL = dict(rate="p", seal="b", remove="r", clear="z", save="s", load="l", merge="m",
-                locate="w", craft="k")
+                locate="w", craft="k", configure="o", storage_reads="g")
 
 
 def keys_in(body: bytes) -> list[bytes]:
@@ -32,6 +33,20 @@ def keys_in(body: bytes) -> list[bytes]:
 
 def done(result: object) -> bool:
     return result is not False
+
+
+def greeting(kind: Any) -> bytes:
+    letters = "".join(letter for name, letter in OPTIONAL.items() if callable(getattr(kind, name, 0)))
+    traits = pack("<II", getattr(kind, "promises", 0), getattr(kind, "key_size", 0))
+    return b"wilt1" + traits + letters.encode()
+
+
+def configure(kind: Any, option: bytes) -> bytes:
+    name, _, value = os.fsdecode(option).partition("=")
+    try:
+        return greeting(kind) if kind.configure(name, value) else b""
+    except ValueError:
+        return b""
 
 
 def serve(kind: Any) -> None:
@@ -70,11 +85,11 @@ def serve(kind: Any) -> None:
                 places = map(list[int], map(it.locate, keys_in(body)))
                 return b"".join(pack(f"<I{len(bits)}Q", len(bits), *bits) for bits in places)
             case b"k": return bytes(it.craft(body[16:], *unpack_from("<QQ", body)))
+            case b"o": return configure(kind, body)
+            case b"g": return pack("<Q", sum(map(it.storage_reads, keys_in(body))))
         raise RuntimeError(f"unknown operation {letter!r}")
 
-    letters = "".join(letter for name, letter in OPTIONAL.items() if callable(getattr(kind, name, 0)))
-    traits = pack("<II", getattr(kind, "promises", 0), getattr(kind, "key_size", 0))
-    reply(b"wilt1" + traits + letters.encode())
+    reply(greeting(kind))
     while header := requests.read(9):
         letter, number, size = unpack("<cII", header)
         body = requests.read(size)

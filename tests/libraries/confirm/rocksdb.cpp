@@ -1,6 +1,8 @@
-// Without wilt: stores the hex keys on standard input in a stock RocksDB at 10 bits a key, and
-// prints its filter's rate by the database's own statistics. Takes a directory for the database.
+// Without wilt: stores the hex keys on standard input in a stock RocksDB, and prints its filter's
+// rate by the database's own statistics. Takes a directory for the database; and optionally the
+// bits a key, and the percentage to reach.
 #include <cstdio>
+#include <cstdlib>
 #include <iostream>
 #include <random>
 
@@ -9,9 +11,11 @@
 #include <rocksdb/statistics.h>
 #include <rocksdb/table.h>
 
-int main(int, char** arguments) {
+int main(int count, char** arguments) {
+  const double bits = count > 3 ? std::strtod(arguments[2], nullptr) : 10;
+  const double least_percent = count > 3 ? std::strtod(arguments[3], nullptr) : 50;
   rocksdb::BlockBasedTableOptions table;
-  table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
+  table.filter_policy.reset(rocksdb::NewBloomFilterPolicy(bits));
   rocksdb::Options options;
   options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
   options.create_if_missing = true;
@@ -31,5 +35,5 @@ int main(int, char** arguments) {
   delete db;
   rocksdb::DestroyDB(arguments[1], options);
   std::printf("%.1f%% of absent keys passed the filter\n", 100 * passed / (passed + stopped));
-  return passed > stopped ? 0 : 1;
+  return 100 * passed > least_percent * (passed + stopped) ? 0 : 1;
 }
