@@ -8,6 +8,7 @@ namespace wilt {
 inline constexpr double kLeastRate = 1e-12;
 
 // The smallest filter whose mean false-positive rate, holding `capacity` keys, is at most `rate`.
+// Equal hashes may take `solved` past that by a ten-thousandth.
 Shape shape_for_rate(uint64_t capacity, double rate, const Options& options = {});
 
 // The largest filter that fits the bits, metadata included; but at least one block.

@@ -10,6 +10,7 @@
 
 #include "wilt/base/error.h"
 #include "wilt/base/files.h"
+#include "wilt/base/random.h"
 #include "wilt/base/text.h"
 #include "wilt/core/concurrent.h"
 #include "wilt/core/detail/parallel.h"
@@ -231,32 +232,35 @@ void time_builds(Json& result) {
 }
 
 void compare_sealed(Json& result) {
+  struct Case {
+    int row_bits, key_bits;
+  };
+  constexpr Case kCases[] = {{16, 12}, {16, 17}, {16, 20}, {16, 22},
+                             {16, 25}, {10, 17}, {10, 22}, {7, 17}};
+  constexpr size_t kQueries = 1 << 20;  // too many for the branch predictor to learn
   std::string rows;
-  for (const auto& [row_bits, power] :
-       {std::pair{16, 12}, {16, 17}, {16, 20}, {16, 22}, {16, 25}, {10, 17}, {10, 25}, {7, 17}}) {
-    const Workload load(uint64_t{1} << power, {8});
-    const Keys queries = load.queries();
-    const size_t repeats = std::max<size_t>(1, (1 << 20) / queries.size());
-    std::vector<uint8_t> answers(queries.size());
+  for (const Case& each : kCases) {
+    std::vector<uint64_t> stored(uint64_t{1} << each.key_bits), queries(kQueries);
+    std::iota(stored.begin(), stored.end(), 0);
+    Random random(1);
+    for (uint64_t& query : queries) query = random.below(2 * stored.size());
     std::vector<SealedFilter<>> filters;
-    std::vector<std::function<void()>> builds, lookups;
-    const double rate = std::ldexp(1, -row_bits);
-    for (const Design design : {Design::solved, Design::packed}) {
-      const size_t index = builds.size();
-      builds.emplace_back([&, design] {
-        Builder builder;
-        builder.add(load.stored());
-        filters.push_back(builder.build(rate, design));
-      });
-      lookups.emplace_back([&, index] {
-        for (size_t i = 0; i < repeats; ++i) filters[index].may_contain(queries, answers);
-      });
-    }
-    const auto build = median_times(builds, load.stored().size(), 1, CLOCK_PROCESS_CPUTIME_ID);
-    const auto lookup = median_times(lookups, repeats * queries.size());
-    rows += fmt::format("| 2^-{} | 2^{} | {:.1f} / {:.1f} | {:.1f} | {:.0f} |\n", row_bits, power,
-                        filters[0].shape().bits_per_key(), filters[1].shape().bits_per_key(),
-                        fmt::join(lookup, " / "), fmt::join(build, " / "));
+    const auto build = [&](Design design) {
+      Builder builder;
+      builder.add(stored);
+      filters.push_back(builder.build(std::ldexp(1, -each.row_bits), design));
+    };
+    const auto builds =
+        median_times({[&] { build(Design::solved); }, [&] { build(Design::packed); }},
+                     stored.size(), 1, CLOCK_PROCESS_CPUTIME_ID);
+    std::vector<uint8_t> answers(kQueries);
+    const auto lookups = median_times({[&] { filters[0].may_contain(queries, answers); },
+                                       [&] { filters[1].may_contain(queries, answers); }},
+                                      kQueries);
+    rows += fmt::format("| 2^-{} | 2^{} | {:.1f} / {:.1f} | {:.1f} | {:.0f} |\n", each.row_bits,
+                        each.key_bits, filters[0].shape().bits_per_key(),
+                        filters[1].shape().bits_per_key(), fmt::join(lookups, " / "),
+                        fmt::join(builds, " / "));
   }
   add_table(result, "solved and packed",
             {"rate", "keys", "bits a key", "batch lookup, ns", "build, ns a key"}, rows);
