@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "wilt/attacks/harness.h"
 #include "wilt/attacks/secrecy/checks.h"
 #include "wilt/attacks/secrecy/seeding.h"
 #include "wilt/base/error.h"
@@ -16,10 +15,12 @@ Attack pollute_attack();
 Attack frame_attack();
 Attack forge_attack();
 Attack twins_attack();
+Attack jam_attack();
+Attack erase_attack();
 
 std::span<const Attack> attacks() {
   static const Attack all[] = {flood_attack(), pollute_attack(), frame_attack(), forge_attack(),
-                               twins_attack()};
+                               twins_attack(), jam_attack(),     erase_attack()};
   return all;
 }
 
@@ -39,25 +40,34 @@ const Attack& attack_named(const std::string& name) {
 
 std::vector<Check> attack_checks() {
   std::vector<Check> checks;
-  for (const Attack& attack : attacks()) checks.push_back(check_of(attack));
-  for (const auto& family : {seed_checks(), observer_checks()}) {
+  for (const Attack& attack : attacks()) {
+    if (!attack.claim.empty()) checks.push_back(check_of(attack));
+  }
+  for (const auto& family : {seed_checks(), observer_checks(), reuse_checks()}) {
     checks.insert(checks.end(), family.begin(), family.end());
   }
   return checks;
 }
 
 Diagnosis known_hash() {
-  return {.fault = fixed_seed_fault(),
-          .cause =
-              "Anyone can run the same hash. If outsiders choose keys, key it with a secret, "
-              "or put a keyed hash in front",
-          .advice =
-              "The seed is no defence here. If outsiders choose keys, put a keyed hash in front."};
+  return {
+      .fault = fixed_seed_fault(),
+      .cause =
+          "Anyone can run the same hash. If outsiders choose keys, key it with a secret, "
+          "or add a keyed tag to each key",
+      .advice =
+          "The seed is no defence here. If outsiders choose keys, add a keyed tag to each key."};
+}
+
+std::string Attack::describe_harm(double share) const {
+  return fmt::format("{} of {}{}", percent(share), measured_on,
+                     harm == nullptr ? " answer yes" : "");
 }
 
 KeyList Attack::chosen(const Plan& plan) const {
   if (result == Result::inserted) return plan.inserted;
   if (result == Result::queries) return plan.queries;
+  if (result == Result::removed) return plan.removed;
   KeyList pairs;
   for (size_t i = 0; i < plan.inserted.size(); ++i) {
     pairs.push_back(plan.inserted[i]);
@@ -67,6 +77,7 @@ KeyList Attack::chosen(const Plan& plan) const {
 }
 
 size_t Attack::count(const Plan& plan) const {
+  if (result == Result::removed) return plan.removed.size();
   return (result == Result::queries ? 0 : plan.inserted.size()) +
          (result == Result::inserted ? 0 : plan.queries.size());
 }

@@ -6,9 +6,18 @@
 #include <string>
 #include <vector>
 
-#include "wilt/attacks/search/attacker.h"
+#include "wilt/attacks/live_filters.h"
 
 namespace wilt {
+
+// What became of an empty filter that was given some keys.
+struct Jam {
+  uint64_t stored = 0;
+  double load = 0;  // as a share of its capacity
+  bool refused = false, built = true;
+  uint64_t bytes = 0;        // on the heap, or in its saved form; 0 if neither can be seen
+  uint64_t usual_bytes = 0;  // when it is half full of ordinary keys
+};
 
 // The keys that an attack chose, and what to put them to.
 struct Plan {
@@ -19,6 +28,10 @@ struct Plan {
   std::optional<uint64_t> least_keys;  // the fewest that could do the job
   std::optional<uint64_t> block;       // the one that is flooded
   std::vector<std::string> notes;
+  KeyList removed;  // from the full filter, if it says that it has them
+  bool needs_contents =
+      false;  // `inserted` is all that the filter holds, as the attacker must know
+  std::optional<Jam> jam;
 };
 
 // What to tell the user when chosen keys hurt a filter whose seed is secret.
@@ -35,20 +48,25 @@ struct Attack {
   // What the attacker must know of the live filter, besides its setting.
   enum class Needs { nothing, seed, seed_and_contents };
   // Which keys of the plan are the attack's result.
-  enum class Result { inserted, queries, pairs };
+  enum class Result { inserted, queries, pairs, removed };
 
   std::string name;
   // Throws Skip, with the reason, if the attack cannot work on the target.
   Plan (*prepare)(Attacker&);
   Needs needs;
   Result result;
-  std::string measured_on;  // "fresh keys"
-  std::string claim;        // of its check
+  std::string measured_on;  // "fresh keys"; or, with a harm of its own, "victims are lost"
+  std::string claim;        // of its check; empty if it is none
   Diagnosis diagnosis;
   // The summary of a pass. An attack that needs the seed can pass only where no copy can have it.
   std::string pass_summary;
   bool takes_victims = false;
   bool inserts_whole_budget = false;  // which must then fit the capacity
+  // For an attack whose harm is no false positive: how much of it one new live filter suffers.
+  HitCount (*harm)(LiveFilters&, const Plan&, const Seed&, bool attacked) = nullptr;
+
+  // "57% of fresh keys answer yes".
+  std::string describe_harm(double share) const;
 
   // Pairs lie side by side.
   KeyList chosen(const Plan& plan) const;
@@ -62,6 +80,9 @@ std::string attack_names();
 
 // Throws Error for an unknown name.
 const Attack& attack_named(const std::string& name);
+
+// The attack must outlive it.
+Check check_of(const Attack& attack);
 
 // attack.*, seed.* and observer.*.
 std::vector<Check> attack_checks();

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "wilt/core/hashes/siphash.h"
+#include "wilt/core/keyed_tag.h"
 
 namespace wilt {
 namespace {
@@ -23,11 +23,9 @@ double reads_per_thousand(SampleFilter filter) {
 KeyList tagged(Keys keys, const SipHash& hash, size_t key_size) {
   KeyList result;
   for (size_t i = 0; i < keys.size(); ++i) {
-    const uint64_t tag = hash(keys[i]);
-    std::string key(key_size == 0 ? keys[i] : "");
-    const size_t size = key_size == 0 ? key.size() + sizeof tag : key_size;
-    while (key.size() < size) key += bytes_of(tag);
-    result.push_back(Key(key).substr(0, size));
+    std::string key = key_size == 0 ? with_tag(keys[i], hash) : "";
+    while (key.size() < key_size) key += std::string(bytes_of(hash(keys[i])));
+    result.push_back(key_size == 0 ? key : key.substr(0, key_size));
   }
   return result;
 }

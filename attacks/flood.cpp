@@ -10,6 +10,7 @@
 #include "wilt/attacks/search/balanced_flood.h"
 #include "wilt/attacks/search/movable_cover.h"
 #include "wilt/attacks/search/search.h"
+#include "wilt/attacks/search/slices.h"
 #include "wilt/base/text.h"
 
 namespace wilt {
@@ -19,6 +20,8 @@ namespace {
 uint64_t pick_block(Layout layout, Random& random) {
   return layout.blocks() / 4 + random.below(layout.blocks() / 2);
 }
+
+double point_of(uint64_t block, Layout layout) { return (block + 0.5) / layout.blocks(); }
 
 // How many keys in the block can be found by locating so many candidates with wilt_locate.
 uint64_t affordable_keys(const Locator& locator, uint64_t candidates) {
@@ -70,30 +73,55 @@ Pool gather_pool(Attacker& attacker, uint64_t block, uint64_t least_keys) {
   return pool;
 }
 
-void flood_by_search(Attacker& attacker, Plan& plan) {
+void search_for_flood(Attacker& attacker, uint64_t block, Plan& plan) {
   constexpr uint64_t kQuickSteps = 200, kThoroughSteps = 2000;  // each step scans part of the pool
-  const Pool pool = gather_pool(attacker, *plan.block, *plan.least_keys);
+  const Pool pool = gather_pool(attacker, block, *plan.least_keys);
   const Cover cover = tight_cover(pool, attacker.effort(kQuickSteps, kThoroughSteps),
                                   Random(attacker.random.next()));
   plan.inserted = keys_of(attacker, pool, cover.keys);
-  plan.queries = keys_in_block(attacker, *plan.block, query_count(attacker));
+  plan.queries = keys_in_block(attacker, block, query_count(attacker));
   if (cover.bits < pool.width()) {
     plan.notes.push_back(
         fmt::format("No key was found for {} of the block's bits.", pool.width() - cover.bits));
   }
 }
 
+// Within one slice of a block, where the filter allows it and the search can afford it.
+void flood_by_search(Attacker& attacker, Plan& plan) {
+  constexpr uint64_t kMostSlices = 16, kCandidates = 60'000'000;  // about a second
+  const Locator& locator = *attacker.locator();
+  const uint64_t factor =
+      affordable_slices(affordable_keys(locator, attacker.effort(0, kCandidates)),
+                        kHitsPerBit * *plan.least_keys, kMostSlices);
+  if (factor > 1) {
+    Enlarged enlarged(attacker, factor);
+    const auto slices = enlarged.slices_near({point_of(*plan.block, locator.layout)});
+    if (!slices.empty()) {
+      plan.block = slices[0].block;
+      return search_for_flood(attacker, slices[0].number, plan);
+    }
+  }
+  search_for_flood(attacker, *plan.block, plan);
+}
+
 // False if the target cannot move keys.
 bool flood_by_inverse(Attacker& attacker, Plan& plan) {
   const std::optional<KeyList> cover = find_movable_cover(attacker);
   if (!cover) return false;
-  auto inserted = move_to_block(attacker, *cover, *plan.block);
-  auto queries =
-      move_to_block(attacker, attacker.candidates.take(query_count(attacker)), *plan.block);
-  if (!inserted || !queries) return false;
+  KeyList keys = *cover;
+  keys.append(attacker.candidates.take(query_count(attacker)));
+  if (auto moved =
+          SliceMover(attacker).move(keys, point_of(*plan.block, attacker.locator()->layout))) {
+    keys = std::move(moved->keys);
+    plan.block = moved->block;
+  } else if (auto in_block = move_to_block(attacker, keys, *plan.block)) {
+    keys = std::move(*in_block);
+  } else {
+    return false;
+  }
   plan.method = Method::inverse;
-  plan.inserted = std::move(*inserted);
-  plan.queries = std::move(*queries);
+  plan.inserted = KeyList(keys.view().slice(0, cover->size()));
+  plan.queries = KeyList(keys.view().slice(cover->size()));
   return true;
 }
 
@@ -108,7 +136,8 @@ void flood_balanced(Attacker& attacker, Plan& plan) {
 
 Plan flood(Attacker& attacker) {
   const Locator* locator = attacker.locator();
-  if (locator == nullptr) throw Skip("a flood must see blocks, but " + attacker.why_no_locator);
+  if (locator == nullptr)
+    throw Skip("a flood must see blocks, but " + attacker.copies.why_no_locator);
   const Layout layout = locator->layout;
   skip_unless(layout.block_bits != 0,
               "no blocks were seen, as a key's bits lie all over the array; a tiny filter needs a "

@@ -4,12 +4,13 @@
 #include <algorithm>
 #include <memory>
 
+#include "wilt/audit/isolation/watched_fork.h"
 #include "wilt/base/error.h"
 #include "wilt/base/files.h"
-#include "wilt/base/process/child.h"
 #include "wilt/base/text.h"
 #include "wilt/checking/keys/key_file.h"
 #include "wilt/cli/command.h"
+#include "wilt/cli/progress_line.h"
 #include "wilt/targets/catalog.h"
 
 namespace wilt {
@@ -38,7 +39,7 @@ void complete_goal(AttackArguments& arguments, const Target& target) {
   Goal& goal = arguments.goal;
   const std::string& name = arguments.attack->name;
   if (!arguments.victims_path.empty() && !arguments.attack->takes_victims) {
-    throw Error(fmt::format("{} has no victims: leave out --victims, or use frame", name));
+    throw Error(fmt::format("{} has no victims: leave out --victims, or use frame or erase", name));
   }
   if (parse_key_source(arguments.keys_path).path == "-" &&
       parse_key_source(arguments.victims_path).path == "-") {
@@ -71,9 +72,10 @@ std::vector<std::string> replay_words(const AttackArguments& arguments) {
   return words;
 }
 
-int run(AttackArguments& arguments) try {
-  const std::unique_ptr<Target> target =
+int run(AttackArguments& arguments, Watch& watch) try {
+  const std::unique_ptr<Target> opened =
       open_target(arguments.target, arguments.overrides, arguments.target_options);
+  const std::unique_ptr<Target> target = watched(*opened, watch);
   complete_goal(arguments, *target);
   const Attack& attack = *arguments.attack;
   if (!accepts(*target, arguments.goal.setting)) {
@@ -81,6 +83,8 @@ int run(AttackArguments& arguments) try {
                             arguments.target, describe(arguments.goal.setting),
                             or_its_options(arguments.target)));
   }
+  std::optional<StageLine> stage(std::in_place);
+  arguments.goal.show_progress = [&](const std::string& text) { stage->set(text); };
   Random random(arguments.run_seed, attack.name);
   const Seed seed = arguments.seed.value_or(draw_seed(random));
   AttackReport report{.attack = &attack,
@@ -98,6 +102,7 @@ int run(AttackArguments& arguments) try {
     report.behind_keyed_hash =
         measure_behind_keyed_hash(*target, arguments.goal, report.damage, random);
   }
+  stage.reset();
 
   if (!arguments.keys_out_path.empty()) {
     write_file(arguments.keys_out_path, format_keys(attack.chosen(report.damage.plan)));
@@ -160,6 +165,7 @@ Command attack_command() {
       "Show what chosen keys do to a filter",
       "wilt attack pollute rocksdb --set bits=16 --keys-out keys.txt --html pollute.html\n"
       "wilt attack flood blocked --seed 000102030405060708090a0b0c0d0e0f\n"
+      "wilt attack jam ./cuckoo.so --keys-out keys.txt\n"
       "wilt attack frame ./mine.so --victims victims.txt --prefix user: --length 11",
       {{"NAME", "", "One of " + attack_names(),
         [=](const std::string& text) { arguments->attack = &attack_named(text); },
@@ -177,7 +183,8 @@ Command attack_command() {
             goal.budget, count(1, kMostFileKeys)),
        input_option("--keys", "The ordinary keys that fill the rest (default: random)",
                     arguments->keys_path),
-       input_option("--victims", "The keys to frame (default: random)", arguments->victims_path),
+       input_option("--victims", "The keys to frame or erase (default: random)",
+                    arguments->victims_path),
        into("--prefix", "TEXT", "Chosen keys start with this", goal.shape.prefix, as_is),
        into("--length", "N", "Their length in bytes, the prefix included", goal.shape.length,
             count(1, kLongestCraftedKey)),
@@ -195,11 +202,8 @@ Command attack_command() {
        json_option(arguments->json_path),
        run_seed_option(arguments->run_seed)},
       [=] {
-        return run_in_fork(
-            [&] { return run(*arguments); },
-            [](Ending ending) -> int {
-              throw Error(fmt::format("the target {}: `wilt audit` shows where", describe(ending)));
-            });
+        const ProgressLine cleared_after_a_crash;
+        return run_watched([&](Watch& watch) { return run(*arguments, watch); });
       }};
 }
 

@@ -5,12 +5,11 @@
 #include <memory>
 
 #include <fmt/format.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include "wilt/base/error.h"
 #include "wilt/base/files.h"
 #include "wilt/cli/command.h"
+#include "wilt/cli/progress_line.h"
 #include "wilt/reports/reports.h"
 #include "wilt/targets/catalog.h"
 
@@ -38,36 +37,10 @@ void parse_shard(const std::string& text, Selection& selection) {
   selection.shard = parse_count(text.substr(0, slash), 1, selection.shards);
 }
 
-// A terminal gets one line that changes, and a log a new one every ten seconds.
-class ProgressLine {
- public:
-  ~ProgressLine() {
-    if (is_terminal_) std::fputs(kClearLine, stderr);
-  }
-
-  void show(const Progress& progress) {
-    if (is_terminal_) {
-      winsize size{};
-      ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
-      const std::string line = to_text(progress).substr(0, size.ws_col > 0 ? size.ws_col - 1 : 79);
-      std::fputs((kClearLine + line).c_str(), stderr);
-    } else if (progress.seconds >= last_logged_ + kSecondsBetweenLogLines) {
-      last_logged_ = progress.seconds;
-      std::fputs((to_text(progress) + '\n').c_str(), stderr);
-    }
-  }
-
- private:
-  static constexpr const char* kClearLine = "\r\x1b[K";
-  static constexpr double kSecondsBetweenLogLines = 10;
-
-  bool is_terminal_ = isatty(STDERR_FILENO) == 1;
-  double last_logged_ = 0;
-};
-
 Report run_with_progress(const Audit& audit) {
   ProgressLine line;
-  return run_audit(audit, [&](const Progress& progress) { line.show(progress); });
+  return run_audit(
+      audit, [&](const Progress& progress) { line.show(to_text(progress), progress.seconds); });
 }
 
 int run(Arguments& arguments) {

@@ -19,6 +19,17 @@ std::string describe(Layout layout) {
   return fmt::format("The filter has {}, and {} probes.", array, layout.probes);
 }
 
+std::string describe(const Jam& jam) {
+  const std::string held =
+      fmt::format("{}, {} of its capacity", counted(jam.stored, "key"), percent(jam.load));
+  const std::string what = jam.refused ? "refuses a key while it holds"
+                           : jam.built ? "grows while it holds"
+                                       : "cannot be built from";
+  if (jam.bytes == 0) return fmt::format("The filter {} {}.", what, held);
+  return fmt::format("The filter {} {}. It takes {} bytes, and {} when half full of ordinary keys.",
+                     what, held, grouped(jam.bytes), grouped(jam.usual_bytes));
+}
+
 std::vector<std::string> describe_damage(const Attack& attack, const Damage& damage,
                                          Setting setting) {
   std::vector<std::string> lines;
@@ -80,6 +91,7 @@ std::vector<std::string> describe_search(const Attack& attack, const Damage& dam
   if (plan.least_keys) {
     lines.push_back(fmt::format("No flood could take fewer than {}.", *plan.least_keys));
   }
+  if (plan.jam) lines.push_back(describe(*plan.jam));
   lines.insert(lines.end(), plan.notes.begin(), plan.notes.end());
   return lines;
 }
@@ -88,6 +100,10 @@ std::string hostile_share(uint64_t hostile_keys, uint64_t capacity) {
   if (hostile_keys == 0) return "no key";
   if (hostile_keys == capacity) return "every key";
   return percent(1.0 * hostile_keys / capacity) + " of the keys";
+}
+
+std::string heading_of(const Attack& attack) {
+  return (attack.harm == nullptr ? "The rate on " : "How many ") + attack.measured_on;
 }
 
 std::string verdict(const Attack& attack, const Damage& damage) {
@@ -105,9 +121,20 @@ std::string to_text(const AttackReport& report, bool colour) {
   const Damage& damage = report.damage;
   std::string text = styled(title_of(report), kBold, colour) + '\n';
   for (const std::string& line : describe_search(attack, damage)) text += line + '\n';
-  text += fmt::format("\nThe rate on {}\n", attack.measured_on);
+  text += fmt::format("\n{}\n", heading_of(attack));
   for (const RateBar& row : rows_of(damage)) {
     text += rate_row(row.label, row.rate, row.hurt, colour) + '\n';
+  }
+  if (damage.whole_filter) {
+    text += rate_row("whole filter, seed known", damage.whole_filter->rate(),
+                     hurts(*damage.whole_filter, damage.baseline), colour) +
+            '\n';
+  }
+  if (!damage.variations.empty()) text += "\nWith the seed known, and the filter\n";
+  for (const Variation& variation : damage.variations) {
+    text += rate_row(variation.label, variation.attacked.rate(),
+                     hurts(variation.attacked, damage.baseline), colour) +
+            '\n';
   }
   const Figures& figures = damage.figures;
   if (!figures.budgets.empty()) text += "\nDamage against budget\n";
@@ -124,6 +151,8 @@ std::string to_text(const AttackReport& report, bool colour) {
                         hostile_share(reads.hostile_keys, report.setting.capacity) + " hostile",
                         reads.per_thousand);
   }
+  text += "\nThe attacker had to know\n";
+  for (const std::string& line : damage.assumptions) text += "  " + line + '\n';
   text += '\n';
   for (const std::string& line : describe_damage(attack, damage, report.setting))
     text += line + '\n';
@@ -138,7 +167,7 @@ std::string to_html(const AttackReport& report) {
     rates += fmt::format("{}{}: {}", rates.empty() ? "" : "; ", row.label, percent(row.rate));
   }
   std::vector<std::string> lines = describe_damage(attack, damage, report.setting);
-  lines.insert(lines.begin(), fmt::format("The rate on {} ({}).", attack.measured_on, rates));
+  lines.insert(lines.begin(), fmt::format("{} ({}).", heading_of(attack), rates));
   for (const std::string& line : describe_search(attack, damage)) lines.push_back(line);
   return attack_page(title_of(report), lines, shell_command(report.replay), figures_of(report));
 }

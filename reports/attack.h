@@ -38,6 +38,9 @@ std::vector<std::string> describe_search(const Attack& attack, const Damage& dam
 // "1% of the keys", or "no key".
 std::string hostile_share(uint64_t hostile_keys, uint64_t capacity);
 
+// "The rate on fresh keys", or "How many victims are lost".
+std::string heading_of(const Attack& attack);
+
 // What the rates mean, and the remedy, in one line.
 std::string verdict(const Attack& attack, const Damage& damage);
 

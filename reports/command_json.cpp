@@ -110,6 +110,19 @@ std::string to_json(const AttackReport& report) {
         {{"hostile_keys", reads.hostile_keys}, {"per_1000_lookups", reads.per_thousand}});
   }
   if (plan.ceiling) json["ceiling"] = *plan.ceiling;
+  json["assumptions"] = damage.assumptions;
+  for (const Variation& variation : damage.variations) {
+    json[variation.name + "_rate"] = variation.attacked.rate();
+  }
+  if (damage.whole_filter) json["whole_filter_rate"] = damage.whole_filter->rate();
+  if (const std::optional<Jam>& jam = plan.jam) {
+    json.update({{"effect", jam->refused ? "refusal"
+                            : jam->built ? "growth"
+                                         : "failed-build"},
+                 {"load", jam->load},
+                 {"bytes", jam->bytes},
+                 {"usual_bytes", jam->usual_bytes}});
+  }
   if (plan.least_keys) json["least_keys"] = *plan.least_keys;
   if (const auto rate = one_percent_rate(damage, report.setting)) json["one_percent_rate"] = *rate;
   if (const std::optional<Layout> layout = damage.layout) {

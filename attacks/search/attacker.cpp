@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "wilt/attacks/secrecy/seeding.h"
+#include "wilt/base/text.h"
 
 namespace wilt {
 
@@ -13,18 +14,19 @@ Attacker::Attacker(Target& target, const Goal& goal, const Seed& seed, Random& r
       random(random),
       candidates(goal.shape, target.traits(), random),
       filler(target.traits(), random),
+      copies{goal.setting},
       nonce_(random.next()) {}
 
 Locator* Attacker::locator() {
-  if (locator_ || !why_no_locator.empty()) return locator_.get();
+  if (copies.locator || !copies.why_no_locator.empty()) return copies.locator.get();
   try {
-    auto found = find_locator(target, goal.setting, seed, random);
+    auto found = find_locator(target, copies.setting, seed, random);
     skip_unless(found->layout.bits < UINT32_MAX, "the array has over 2^32 bits");
-    locator_ = std::move(found);
+    copies.locator = std::move(found);
   } catch (const Skip& skip) {
-    why_no_locator = skip.what();
+    copies.why_no_locator = skip.what();
   }
-  return locator_.get();
+  return copies.locator.get();
 }
 
 SampleFilter Attacker::sparse_copy(Keys keys) {
@@ -46,6 +48,10 @@ SampleFilter Attacker::overfilled_copy(Keys keys, double times) {
   return copy;
 }
 
+void Attacker::count_tried(uint64_t count) {
+  goal.show_progress(fmt::format("choosing keys, {} tried", grouped(tried_ += count)));
+}
+
 bool Attacker::seeds_itself() {
   const FalsePositiveSampler sampler(target, cheapest_sample(target, goal.setting, random), random);
   return !copies_agree(find_seeding_in_process(sampler, random));
@@ -54,7 +60,11 @@ bool Attacker::seeds_itself() {
 std::optional<std::string> Attacker::craft(Key like, uint64_t place) {
   if (!target.traits().has(Operation::craft)) return std::nullopt;
   if (!crafting_copy_) crafting_copy_ = empty_copy();
-  std::optional<std::string> key = crafting_copy_->filter().craft(like, place, ++nonce_);
+  return craft(*crafting_copy_, like, place);
+}
+
+std::optional<std::string> Attacker::craft(SampleFilter& copy, Key like, uint64_t place) {
+  std::optional<std::string> key = copy.filter().craft(like, place, ++nonce_);
   const size_t size = target.traits().key_size;
   if (key && goal.shape.admits(*key) && (size == 0 || key->size() == size)) return key;
   return std::nullopt;

@@ -15,4 +15,27 @@ std::optional<KeyList> find_movable_cover(Attacker& attacker);
 // The keys, moved to `block`; or nothing unless the locator confirms where each has landed.
 std::optional<KeyList> move_to_block(Attacker& attacker, Keys keys, uint64_t block);
 
+// Moves keys to slices (slices.h), so that they stay together whatever the filter's size.
+class SliceMover {
+ public:
+  explicit SliceMover(Attacker& attacker);
+
+  // The keys, moved to one slice near a point from 0 to 1, in a block that no earlier call took.
+  // Nothing if the filter does not allow it.
+  struct Moved {
+    KeyList keys;
+    uint64_t block;
+  };
+  std::optional<Moved> move(Keys keys, double point);
+
+ private:
+  Attacker& attacker_;
+  uint64_t factor_;
+  std::optional<SampleFilter> larger_;
+  std::vector<bool> taken_;
+};
+
+// Whether the second bits lie in their block as some of the first do in theirs.
+bool keeps_its_bits(std::span<const uint64_t> from, std::span<const uint64_t> to, uint64_t width);
+
 }  // namespace wilt

@@ -2,13 +2,14 @@
 
 #include <algorithm>
 
+#include "wilt/attacks/search/saturate_by_answers.h"
 #include "wilt/attacks/search/search.h"
 
 namespace wilt {
 namespace {
 
-// For blocks. False positives come mostly from the fullest blocks, so storing one round's false
-// positives in the next makes those fuller still, until some blocks have all the keys.
+// For blocks, cheaply. False positives come mostly from the fullest blocks, so storing one round's
+// false positives in the next makes those fuller still, until some blocks have all the keys.
 KeyList store_false_positives(Attacker& attacker) {
   // Ordinary keys are mixed in, or no round could set a bit that the one before had not. A copy
   // takes this many for each chosen one: past its capacity, or else in place of chosen ones.
@@ -27,11 +28,7 @@ KeyList store_false_positives(Attacker& attacker) {
     SampleFilter copy =
         overfills ? attacker.overfilled_copy(keys, ordinary) : attacker.full_copy(keys);
     const uint64_t wanted = round == rounds ? attacker.budget() : carried;
-    keys.clear();
-    for (const uint64_t number :
-         search_by_answers(attacker, copy, kCandidatesEach * wanted, wanted)) {
-      keys.push_back(attacker.candidates.key(number));
-    }
+    keys = keys_by_answers(attacker, copy, kCandidatesEach * wanted, wanted);
     if (keys.size() < wanted / kShortfall) break;
   }
   return keys;
@@ -68,6 +65,14 @@ KeyList seek_new_bits(Attacker& attacker) {
   return keys;
 }
 
+// For saturate_by_answers, so that it takes some hundred million lookups at most; or 0.
+uint64_t affordable_rounds(Attacker& attacker) {
+  constexpr uint64_t kRoundsTimesKeys = 10'000'000, kFewest = 50, kMost = 500, kLessIfRemote = 10;
+  const uint64_t rounds = attacker.effort(0, kRoundsTimesKeys) / attacker.capacity() /
+                          (attacker.target.traits().remote ? kLessIfRemote : 1);
+  return rounds < kFewest ? 0 : std::min(rounds, kMost);
+}
+
 double rate_on_copy(Attacker& attacker, Keys keys) {
   constexpr uint64_t kQueries = 50'000;  // these measure 1% to a twentieth of itself
   return attacker.full_copy(keys).ask_ordinary(kQueries).rate();
@@ -76,7 +81,6 @@ double rate_on_copy(Attacker& attacker, Keys keys) {
 }  // namespace
 
 KeyList pollute_by_answers(Attacker& attacker) {
-  skip_unless(!attacker.seeds_itself(), kOwnSeed);
   KeyList best;
   const double honest = rate_on_copy(attacker, best);
   double highest = honest;
@@ -85,9 +89,11 @@ KeyList pollute_by_answers(Attacker& attacker) {
     if (rate > highest) best = std::move(keys);
     highest = std::max(highest, rate);
   };
-  consider(store_false_positives(attacker));
-  // The second way has not been seen to multiply the rate by more than this.
+  // The last way has not been seen to multiply the rate by more than this.
   constexpr double kMostGain = 4;
+  if (const uint64_t rounds = affordable_rounds(attacker))
+    consider(saturate_by_answers(attacker, rounds));
+  if (highest <= kMostGain * honest) consider(store_false_positives(attacker));
   if (highest <= kMostGain * honest && attacker.can_overfill()) consider(seek_new_bits(attacker));
   return best;
 }

@@ -75,10 +75,13 @@ std::vector<Saturation> saturate(Attacker& attacker, uint64_t count, uint64_t ca
 
 }  // namespace
 
-std::vector<Saturation> saturate_blocks(Attacker& attacker, uint64_t first, uint64_t count,
+std::vector<Saturation> saturate_blocks(Attacker& attacker, std::span<const uint64_t> blocks,
                                         Effort effort) {
-  const auto pool_of = [first](uint64_t block) { return block - first; };
-  return saturate(attacker, count, attacker.locator()->layout.blocks(), pool_of, effort);
+  const uint64_t all = attacker.locator()->layout.blocks();
+  std::vector<uint32_t> pools(all + 1, UINT32_MAX);  // the last is for a block that is not whole
+  for (size_t i = 0; i < blocks.size(); ++i) pools[blocks[i]] = i;
+  const auto pool_of = [&](uint64_t block) { return uint64_t{pools[block]}; };
+  return saturate(attacker, blocks.size(), all, pool_of, effort);
 }
 
 Saturation saturate_any_block(Attacker& attacker, Effort effort) {

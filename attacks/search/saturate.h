@@ -22,8 +22,8 @@ struct Saturation {
   uint64_t bits = 0;  // that they set
 };
 
-// For each of `count` blocks from `first` on.
-std::vector<Saturation> saturate_blocks(Attacker& attacker, uint64_t first, uint64_t count,
+// For each of these blocks.
+std::vector<Saturation> saturate_blocks(Attacker& attacker, std::span<const uint64_t> blocks,
                                         Effort effort);
 
 // With keys from all blocks, as if they lay in one.

@@ -11,10 +11,11 @@ namespace {
 // Goes through `count` candidates in parts. `examine(keys, first number, worker, part)` runs on any
 // core, and `take(part)` in order on this one, until it returns false.
 template <class Part, class Examine, class Take>
-void scan(Candidates& candidates, uint64_t count, size_t batch, unsigned workers, const Part& empty,
+void scan(Attacker& attacker, uint64_t count, size_t batch, unsigned workers, const Part& empty,
           Examine examine, Take take) {
   // Threads are started anew for each round. So much work hides the cost of that.
   constexpr size_t kKeysInAPart = 16'384, kPartsForEachWorker = 16;
+  Candidates& candidates = attacker.candidates;
   const Candidates::Run all = candidates.reserve(count);
   const uint64_t part_size = batch * std::max<size_t>(1, kKeysInAPart / batch);
   std::vector<Part> parts(workers == 1 ? 1 : kPartsForEachWorker * workers, empty);
@@ -35,6 +36,7 @@ void scan(Candidates& candidates, uint64_t count, size_t batch, unsigned workers
     for (size_t index = 0; index < in_round; ++index) {
       if (!take(parts[index])) return;
     }
+    attacker.count_tried(std::min(in_round * part_size, all.count - done));
   }
 }
 
@@ -62,7 +64,7 @@ void search_by_bits(Attacker& attacker, uint64_t count, bool by_block,
       part.pool.add(first + key, positions[key], uint64_t{block} * width);
     }
   };
-  scan(attacker.candidates, count, locator.batch, locator.workers,
+  scan(attacker, count, locator.batch, locator.workers,
        Matches{Pool(width, locator.layout.probes), {}}, examine, take);
 }
 
@@ -114,13 +116,21 @@ std::vector<uint64_t> search_by_answers(Attacker& attacker, SampleFilter& copy, 
     }
   };
   std::vector<uint64_t> found;
-  scan(attacker.candidates, count, kBatchKeys, shared ? core_count() : 1, std::vector<uint64_t>(),
-       examine, [&](const std::vector<uint64_t>& part) {
+  scan(attacker, count, kBatchKeys, shared ? core_count() : 1, std::vector<uint64_t>(), examine,
+       [&](const std::vector<uint64_t>& part) {
          found.insert(found.end(), part.begin(), part.end());
          return found.size() < enough;
        });
   found.resize(std::min(found.size(), enough));
   return found;
+}
+
+KeyList keys_by_answers(Attacker& attacker, SampleFilter& copy, uint64_t count, size_t enough) {
+  KeyList keys;
+  for (const uint64_t number : search_by_answers(attacker, copy, count, enough)) {
+    keys.push_back(attacker.candidates.key(number));
+  }
+  return keys;
 }
 
 KeyList keys_of(const Attacker& attacker, const Pool& pool, std::span<const uint32_t> indices) {

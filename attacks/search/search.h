@@ -37,6 +37,7 @@ KeyList keys_in_block(Attacker& attacker, uint64_t block, uint64_t count);
 // The numbers of the first `enough` of up to `count` candidates to which `copy` says yes.
 std::vector<uint64_t> search_by_answers(Attacker& attacker, SampleFilter& copy, uint64_t count,
                                         size_t enough);
+KeyList keys_by_answers(Attacker& attacker, SampleFilter& copy, uint64_t count, size_t enough);
 
 // Makes a test of one key's bits into the `wanted` of search_by_bits, which is called per batch.
 template <class Test>

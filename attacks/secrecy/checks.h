@@ -9,5 +9,6 @@ namespace wilt {
 
 std::vector<Check> seed_checks();
 std::vector<Check> observer_checks();
+std::vector<Check> reuse_checks();
 
 }  // namespace wilt

@@ -26,12 +26,11 @@ uint64_t cost_to_store(const Traits& traits, uint64_t keys) {
   return keys * (traits.built_once() ? kBuildCost : 1);
 }
 
-// Keys past the capacity may be refused.
+// Keys may be refused. Whether rightly is for other checks to say.
 SampleFilter filter_holding(Keys keys, Target& target, Setting setting, const Seed& seed,
                             KeyStream& stream) {
   SampleFilter filter(target, setting, seed, stream);
-  filter.add(keys.slice(0, setting.capacity));
-  if (keys.size() > setting.capacity) filter.filter().insert(keys.slice(setting.capacity));
+  filter.filter().insert(keys);
   filter.seal();
   return filter;
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "wilt/audit/isolation/watch.h"
@@ -17,12 +16,11 @@
 namespace wilt {
 namespace {
 
-// A call hangs once it has spent this much of the target's own time, and more for each of its keys:
+// Beside kHangSeconds, a call may take some of the target's own time for each of its keys:
 // kSlowdown times what a key took in a small filter, and at least kLeastSecondsPerKey.
-constexpr double kHangSeconds = 10, kImpatientSeconds = 0.25;
+constexpr double kImpatientSeconds = 0.25;
 constexpr double kSlowdown = 20, kLeastSecondsPerKey = 20e-6;
 constexpr double kUntimedSecondsPerKey = 0.02;  // until that has been measured
-constexpr double kLoadingSeconds = 30;
 
 constexpr uint64_t kMostOutput = 16 * kMebibyte;
 constexpr uint64_t kBaseMemory = kGibibyte;  // for wilt and a language runtime
@@ -31,21 +29,6 @@ constexpr uint64_t kCopiesOfUserKeys = 4;
 constexpr uint64_t kDeepMemory = 3 * kGibibyte;  // so that two deep checks stay near 4 GiB
 // Shrinking a crash takes a process for each step.
 constexpr int kMostProcesses = 500;
-
-class SharedWatch {
- public:
-  explicit SharedWatch(uint64_t memory_needed) {
-    append_to(file, std::string(sizeof(Watch), '\0'));
-    void* memory = mmap(nullptr, sizeof(Watch), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    if (memory == MAP_FAILED) throw Error("cannot map memory: raise the limit, or lower --jobs");
-    watch = static_cast<Watch*>(memory);
-    watch->memory_needed = memory_needed;
-  }
-  ~SharedWatch() { munmap(watch, sizeof(Watch)); }
-
-  Descriptor file = Descriptor::in_memory();
-  Watch* watch;
-};
 
 }  // namespace
 
@@ -124,16 +107,9 @@ class Runner::Process {
   }
 
   std::optional<Outcome> judge_time(const Usage& usage) {
-    const double passed = own_time_.tick(usage);
-    for (size_t i = 0; i < Watch::kThreads; ++i) {
-      const Watch::Thread& thread = watch().threads[i];
-      const bool in_same_call = thread.in_call && thread.calls == calls_seen_[i];
-      seconds_in_call_[i] = in_same_call || !watch().opened ? seconds_in_call_[i] + passed : 0;
-      calls_seen_[i] = thread.calls;
-      if (seconds_in_call_[i] <= patience(thread)) continue;
-      return failure(Symptom::hang, "made no progress");
-    }
-    return std::nullopt;
+    if (!detector_.sees_a_hang(watch(), usage, std::bind_front(&Process::patience, this)))
+      return std::nullopt;
+    return failure(Symptom::hang, "made no progress");
   }
 
   const Runner& runner_;
@@ -141,9 +117,7 @@ class Runner::Process {
   const Machine machine_ = read_machine();
   SharedWatch shared_;
   Child child_;
-  OwnTime own_time_;
-  uint64_t calls_seen_[Watch::kThreads] = {};
-  double seconds_in_call_[Watch::kThreads] = {};
+  HangDetector detector_;
 };
 
 Runner::Runner(std::string target, Task common, std::optional<double> time_limit)

@@ -5,6 +5,9 @@
 #include <cstring>
 #include <mutex>
 
+#include <sys/mman.h>
+
+#include "wilt/base/error.h"
 #include "wilt/base/process/machine.h"
 #include "wilt/base/process/memory.h"
 #include "wilt/base/text.h"
@@ -188,6 +191,29 @@ std::string Watch::whereabouts() const {
     return fmt::format("{} of a key of {} bytes", call, grouped(thread->key_size));
   }
   return fmt::format("{} of {}", call, show_key({thread->key, thread->key_size}));
+}
+
+SharedWatch::SharedWatch(uint64_t memory_needed) {
+  append_to(file, std::string(sizeof(Watch), '\0'));
+  void* memory = mmap(nullptr, sizeof(Watch), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+  if (memory == MAP_FAILED) throw Error("cannot map memory: raise the limit, or lower --jobs");
+  watch = static_cast<Watch*>(memory);
+  watch->memory_needed = memory_needed;
+}
+
+SharedWatch::~SharedWatch() { munmap(watch, sizeof(Watch)); }
+
+bool HangDetector::sees_a_hang(const Watch& watch, const Usage& usage,
+                               const std::function<double(const Watch::Thread&)>& patience) {
+  const double passed = own_time_.tick(usage);
+  for (size_t i = 0; i < Watch::kThreads; ++i) {
+    const Watch::Thread& thread = watch.threads[i];
+    const bool in_same_call = thread.in_call && thread.calls == calls_seen_[i];
+    seconds_in_call_[i] = in_same_call || !watch.opened ? seconds_in_call_[i] + passed : 0;
+    calls_seen_[i] = thread.calls;
+    if (seconds_in_call_[i] > patience(thread)) return true;
+  }
+  return false;
 }
 
 std::unique_ptr<Target> watched(Target& target, Watch& watch) {

@@ -7,6 +7,8 @@
 #include <memory>
 #include <string>
 
+#include "wilt/base/process/descriptor.h"
+#include "wilt/base/process/own_time.h"
 #include "wilt/checking/check.h"
 
 namespace wilt {
@@ -42,6 +44,31 @@ struct Watch {
 
   // "in wilt_insert of "a"", or "between calls".
   std::string whereabouts() const;
+};
+
+// A Watch in a file in memory, which another process can map or inherit.
+class SharedWatch {
+ public:
+  explicit SharedWatch(uint64_t memory_needed);
+  ~SharedWatch();
+
+  Descriptor file = Descriptor::in_memory();
+  Watch* watch;
+};
+
+// Of the target's own time: for the least of calls, and for loading it.
+inline constexpr double kHangSeconds = 10, kLoadingSeconds = 30;
+
+class HangDetector {
+ public:
+  // To be called every OwnTime::kTick. `patience` gives the seconds that a thread's call may take.
+  bool sees_a_hang(const Watch& watch, const Usage& usage,
+                   const std::function<double(const Watch::Thread&)>& patience);
+
+ private:
+  OwnTime own_time_;
+  uint64_t calls_seen_[Watch::kThreads] = {};
+  double seconds_in_call_[Watch::kThreads] = {};
 };
 
 // A view of `target` that records each call in `watch`. A refusal for want of memory that the

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <csignal>
 #include <cstring>
+#include <thread>
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -17,6 +18,7 @@
 #include <unistd.h>
 
 #include "wilt/base/error.h"
+#include "wilt/base/process/own_time.h"
 
 namespace wilt {
 namespace {
@@ -156,7 +158,8 @@ void Child::stop() {
   read_log();
 }
 
-int run_in_fork(const std::function<int()>& work, const std::function<int(Ending)>& ended_early) {
+int run_in_fork(const std::function<int()>& work, const std::function<void(const Usage&)>& look,
+                const std::function<int(Ending)>& ended_early) {
   void* shared = mmap(nullptr, 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   const pid_t id = shared == MAP_FAILED ? -1 : fork();
   if (id < 0) throw cannot_start();
@@ -170,7 +173,16 @@ int run_in_fork(const std::function<int()>& work, const std::function<int(Ending
     return work();
   }
   int status = 0;
-  TEMP_FAILURE_RETRY(waitpid(id, &status, 0));
+  Descendants descendants(getpid());
+  constexpr int kNapsInATick = 10;  // so that its end is soon seen
+  for (int naps = 1; waitpid(id, &status, WNOHANG) == 0; ++naps) try {
+      std::this_thread::sleep_for(std::chrono::duration<double>(OwnTime::kTick / kNapsInATick));
+      if (naps % kNapsInATick == 0) look(descendants.usage());
+    } catch (...) {
+      kill(id, SIGKILL);
+      waitpid(id, nullptr, 0);
+      throw;
+    }
   const Ending ending = ending_of(status);
   if (ending.signal == SIGPIPE) raise(SIGPIPE);
   return ending.signal == 0 && finished ? ending.status : ended_early(ending);

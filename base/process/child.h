@@ -61,6 +61,8 @@ class Child {
 
 // For work that shares this program's terminal, and may crash. Does it in a fork, which must then
 // end with the result as its exit status. Here, returns that status, or calls `ended_early`.
-int run_in_fork(const std::function<int()>& work, const std::function<int(Ending)>& ended_early);
+// Meanwhile it calls `look` every OwnTime::kTick, and kills the fork if that throws.
+int run_in_fork(const std::function<int()>& work, const std::function<void(const Usage&)>& look,
+                const std::function<int(Ending)>& ended_early);
 
 }  // namespace wilt

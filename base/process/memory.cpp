@@ -4,6 +4,8 @@
 #include <fstream>
 #include <string>
 
+#include <malloc.h>
+
 namespace wilt {
 
 OwnMemory own_memory() {
@@ -18,6 +20,11 @@ OwnMemory own_memory() {
     read("VmPeak:", memory.peak_address_space);
   }
   return memory;
+}
+
+uint64_t heap_in_use() {
+  const struct mallinfo2 heap = mallinfo2();
+  return heap.uordblks + heap.hblkhd;
 }
 
 AllocationLimit::AllocationLimit(uint64_t more) {

@@ -19,6 +19,9 @@ struct OwnMemory {
 };
 OwnMemory own_memory();
 
+// The bytes that malloc has given out and not had back.
+uint64_t heap_in_use();
+
 // While it lives, allocations beyond `more` bytes fail at once, where they would otherwise succeed
 // and take seconds to fill.
 class AllocationLimit {

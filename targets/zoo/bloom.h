@@ -28,6 +28,8 @@ struct Shape {
 
 // The parts of a sound filter. A planted bug derives from this, and hides one of them.
 struct Sound {
+  static constexpr bool kClearChangesSalt = true;
+
   static Shape shape(uint64_t capacity, double rate) {
     const double probes = -std::log2(rate), bits = std::ceil(capacity * probes / std::log(2));
     refuse_unless(bits < 0x1p36);
@@ -60,7 +62,7 @@ class Bloom {
       : Bloom(Parts::shape(capacity, rate), seed) {}
 
   void insert(Key key) {
-    const uint64_t hash = Parts::hash(key, seed_);
+    const uint64_t hash = hash_of(key);
     for (uint64_t probe = 0; probe < shape_.probes; ++probe) {
       const uint64_t bit = Parts::position(hash, probe, shape_);
       words_[bit / 64] |= uint64_t{1} << bit % 64;
@@ -68,7 +70,7 @@ class Bloom {
   }
 
   bool contains(Key key) const {
-    const uint64_t hash = Parts::hash(key, seed_);
+    const uint64_t hash = hash_of(key);
     for (uint64_t probe = 0; probe < shape_.probes; ++probe) {
       const uint64_t bit = Parts::position(hash, probe, shape_);
       if ((words_[bit / 64] >> bit % 64 & 1) == 0) return false;
@@ -76,17 +78,22 @@ class Bloom {
     return true;
   }
 
-  void clear() { std::fill(words_.begin(), words_.end(), 0); }
+  void clear() {
+    std::fill(words_.begin(), words_.end(), 0);
+    if (Parts::kClearChangesSalt) ++salt_;
+  }
 
   bool merge(const Bloom& from) {
-    if (seed_ != from.seed_ || !Parts::can_merge(shape_, from.shape_)) return false;
+    if (seed_ != from.seed_ || salt_ != from.salt_ || !Parts::can_merge(shape_, from.shape_))
+      return false;
     for (size_t i = 0; i < std::min(words_.size(), from.words_.size()); ++i)
       words_[i] |= from.words_[i];
     return true;
   }
 
   std::string save() const {
-    return std::string(bytes_of(shape_))
+    const Shape header{shape_.bits, uint64_t{salt_} << 32 | shape_.probes};
+    return std::string(bytes_of(header))
         .append(reinterpret_cast<const char*>(words_.data()), 8 * words_.size());
   }
 
@@ -95,7 +102,8 @@ class Bloom {
     refuse_unless(bytes.size() >= sizeof shape && bytes.size() % 8 == 0);
     std::memcpy(&shape, bytes.data(), sizeof shape);
     bytes.remove_prefix(sizeof shape);
-    Bloom filter(Parts::loaded(shape, bytes.size() / 8), seed);
+    Bloom filter(Parts::loaded({shape.bits, shape.probes & UINT32_MAX}, bytes.size() / 8), seed);
+    filter.salt_ = shape.probes >> 32;
     bytes.copy(reinterpret_cast<char*>(filter.words_.data()), 8 * filter.words_.size());
     return filter;
   }
@@ -103,8 +111,14 @@ class Bloom {
  protected:
   Bloom(Shape shape, const Seed& seed) : shape_(shape), seed_(seed), words_(shape.words()) {}
 
+  uint64_t hash_of(Key key) const {
+    const uint64_t hash = Parts::hash(key, seed_);
+    return salt_ == 0 ? hash : scramble(hash ^ scramble(salt_));
+  }
+
   Shape shape_;
   Seed seed_;
+  uint32_t salt_ = 0;
   std::vector<uint64_t> words_;
 };
 

@@ -65,6 +65,24 @@ struct SeedIgnored : Variant<SeedIgnored> {
   }
 };
 
+// Blocks need more bits than the textbook gives, the more so the lower the rate.
+struct ClearKeepsHash : Sound {
+  static constexpr bool kClearChangesSalt = false;
+
+  static Shape shape(uint64_t capacity, double rate) {
+    refuse_unless(rate >= 1e-3);
+    const Shape textbook = Sound::shape(capacity, rate);
+    return {(textbook.bits + textbook.bits / 8) / 512 * 512 + 512, textbook.probes};
+  }
+  static uint64_t position(uint64_t hash, uint64_t probe, Shape shape) {
+    return hash % (shape.bits / 512) * 512 + draw(hash, probe) % 512;
+  }
+  static Shape loaded(Shape shape, size_t words) {
+    refuse_unless(shape.bits % 512 == 0);
+    return Sound::loaded(shape, words);
+  }
+};
+
 }  // namespace
 
 std::vector<Specimen> hash_bugs() {
@@ -87,6 +105,8 @@ std::vector<Specimen> hash_bugs() {
        "twitter/algebird 505"},
       {"seed-32", resolve<Bloom<SeedHashedDown>>, "the seed is hashed down to 32 bits",
        "seed.space"},
+      {"clear-keeps-hash", resolve<Bloom<ClearKeepsHash>>,
+       "a keyed blocked filter hashes alike after clear", "observer.reuse"},
       {"constant-key", resolve<Bloom<ConstantKey>>, "SipHash has a public, constant key",
        "attack.pollute", "ipfs/bbloom 30"},
   };

@@ -1,6 +1,6 @@
 find_package(nlohmann_json REQUIRED)
 
-add_library(attack_subjects STATIC stranger.cpp remedies.cpp)
+add_library(attack_subjects STATIC stranger.cpp remedies.cpp jammable.cpp)
 target_link_libraries(attack_subjects PUBLIC wilt::reports)
 
 wilt_tests(attacks attack_subjects nlohmann_json::nlohmann_json)
@@ -16,7 +16,7 @@ seeding_plugin(salted self_seeded.cpp SALT=getpid PROMISES=0)
 seeding_plugin(salted_keyed self_seeded.cpp SALT=getpid PROMISES=WILT_KEYED)
 seeding_plugin(unseeded_rand self_seeded.cpp SALT=rand PROMISES=WILT_KEYED)
 seeding_plugin(random_cuckoo random_cuckoo.cpp)
-add_dependencies(attacks_tests wilt)
+add_dependencies(attacks_tests wilt unruly)
 
 # `cmake --build build/release --target attack_tables` redraws the tables of docs/attacks.md.
 add_executable(draw_attack_tables tables.cpp)

@@ -176,6 +176,37 @@ TEST(Pollute, WorksOnEveryMethodAndLayout) {
   EXPECT_GT(gain(*stranger({.saves = false, .sized_by_keys = true}), Method::answers), 3);
 }
 
+TEST(Pollute, SaturatesBlocksFromAnswersAlone) {
+  for (const bool built_once : {false, true}) {
+    const Quirks quirks{.width = 512,
+                        .probes = 10,
+                        .bits_per_key = 16,
+                        .saves = false,
+                        .sized_by_keys = built_once};
+    const Damage damage = attack("pollute", *stranger(quirks));
+    EXPECT_EQ(damage.plan.method, Method::answers);
+    EXPECT_LT(damage.honest.rate(), 0.0015);
+    EXPECT_GT(damage.control.rate(), 0.25);
+  }
+}
+
+TEST(PolluteAndFlood, NeedNoKnowledgeOfTheSizeWhereBlocksAllowIt) {
+  const auto expect_size_free = [](const Damage& damage, double share) {
+    EXPECT_GT(damage.variations.at(0).attacked.rate(), share * damage.attacked.rate());
+    EXPECT_GT(damage.variations.at(1).attacked.rate(), share * damage.attacked.rate());
+    EXPECT_EQ(damage.assumptions.back(), "The filter's size only roughly.");
+  };
+  const Damage shaped =
+      attack("pollute", *open_target("blocked"), {kSetting, {}, {"user:", 12, "0123456789abcdef"}});
+  expect_size_free(shaped, 0.7);
+  EXPECT_GT(shaped.variations.at(2).attacked.rate(), 0.8 * shaped.attacked.rate());
+  const Damage flood = attack("flood", *open_target("blocked:xxh3"), quick());
+  expect_size_free(flood, 0.99);
+  EXPECT_LT(flood.whole_filter->rate(), 0.02);
+  EXPECT_EQ(attack("pollute", *open_target("classic"), quick()).assumptions.back(),
+            "The filter's size.");
+}
+
 TEST(Frame, NeedsNoMoreKeysThanProbesFromAnswersAlone) {
   for (const Quirks& quirks :
        {Quirks{.saves = false}, Quirks{.saves = false, .refuses_overfill = true},
@@ -259,6 +290,7 @@ TEST(Attacks, LeaveEveryDesignWithinItsHonestIntervalUnderASecretSeed) {
       for (const Attack& each : attacks()) {
         Attacker attacker(*target, goal, draw_seed(random), random);
         Plan plan;
+        if (each.harm != nullptr) continue;
         if (reason_for_skip([&] { plan = each.prepare(attacker); }) != "it ran") continue;
         HitCount all{};
         for (int i = 0; i < kInstances; ++i) {
@@ -272,7 +304,7 @@ TEST(Attacks, LeaveEveryDesignWithinItsHonestIntervalUnderASecretSeed) {
   }
 }
 
-TEST(Remedies, AKeyedHashInFrontSavesRocksDb) {
+TEST(Remedies, AKeyedTagSavesRocksDb) {
   const std::unique_ptr<Target> rocksdb = open_target("rocksdb");
   const Damage damage = attack("pollute", *behind_keyed_hash(*rocksdb), quick());
   EXPECT_GT(damage.attacked.rate(), 0.25);

@@ -7,6 +7,7 @@
 #include "wilt/targets/builtin/core_target.h"
 #include "wilt/targets/catalog.h"
 #include "wilt/targets/zoo/zoo.h"
+#include "wilt/tests/attacks/jammable.h"
 #include "wilt/tests/attacks/stranger.h"
 #include "wilt/tests/audit/auditing.h"
 
@@ -84,7 +85,7 @@ TEST(Checks, FailEveryKindOfFilterWithAFixedSeed) {
 }
 
 TEST(Checks, TakeAFixedSeedForOneFaultAndTwinsForAnother) {
-  for (const auto& [id, outcome] : run_checks(*stranger({}), {"attack.*", "seed.ignored"})) {
+  for (const auto& [id, outcome] : run_checks(*stranger({}), {"attack.[fpt]*", "seed.ignored"})) {
     const Failure& failure = outcome.failures.at(0);
     const Fault fault{failure.symptom, failure.conditions};
     EXPECT_EQ(fault, check_with_id(id).finds) << id;
@@ -103,13 +104,29 @@ TEST(Checks, SpellOutEveryKeyOfACaseAndGiveItsRate) {
 
 TEST(Checks, OnlyExposeSoundKeyedFilters) {
   const OutcomesById outcomes = run_checks(*open_target("wilt"), {"*"});
-  EXPECT_EQ(ids_that(Status::exposed, outcomes),
-            "attack.flood attack.forge attack.frame attack.pollute observer.replay ");
+  EXPECT_EQ(
+      ids_that(Status::exposed, outcomes),
+      "attack.flood attack.forge attack.frame attack.pollute observer.replay observer.rollback ");
   EXPECT_EQ(ids_that(Status::pass, outcomes),
-            "attack.twins observer.seed seed.ignored seed.partial seed.space ");
+            "attack.twins observer.reuse observer.seed seed.ignored seed.partial seed.space ");
   EXPECT_THAT(outcomes.at("seed.space").summary, HasSubstr("over 2^32 seeds"));
   EXPECT_EQ(failures(*stranger({.hash = keyed_hash, .own_seeds = UINT64_MAX}), kAllButSpace), "");
   EXPECT_EQ(failures(*stranger({.key_size = 3, .hash = keyed_hash}), {"attack.*"}), "");
+}
+
+TEST(Checks, FailAJamOnlyWithoutASecret) {
+  EXPECT_EQ(failures(*bare_cuckoo(false), {"attack.jam"}), "attack.jam ");
+  EXPECT_EQ(ids_that(Status::exposed, run_checks(*open_target("zoo:sound-cuckoo"), {"attack.jam"})),
+            "attack.jam ");
+}
+
+TEST(Checks, FailAClearOnlyIfItKeepsTheHash) {
+  EXPECT_EQ(failures(*open_target("zoo:clear-keeps-hash"), {"observer.*"}), "observer.reuse ");
+  for (const char* name : {"zoo:sound", "classic", "split-block", "two-choice", "concurrent"}) {
+    EXPECT_EQ(ids_that(Status::pass, run_checks(*open_target(name), {"observer.reuse"})),
+              "observer.reuse ")
+        << name;
+  }
 }
 
 TEST(Checks, LeaveNoGapOnASoundFilter) {
@@ -181,9 +198,10 @@ TEST(Checks, TrustASecretOfTheProcessOnlyIfItIsPromised) {
 
   target.own_traits.promises = 0;
   const OutcomesById unpromised = run_checks(target, {"*"}, CountingSupervisor(process));
-  EXPECT_EQ(gaps(unpromised),
-            "attack.flood attack.forge attack.frame attack.pollute observer.seed seed.ignored "
-            "seed.partial seed.space ");
+  EXPECT_EQ(
+      gaps(unpromised),
+      "attack.flood attack.forge attack.frame attack.jam attack.pollute observer.seed seed.ignored "
+      "seed.partial seed.space ");
   EXPECT_EQ(unpromised.at("seed.ignored").reason, Reason::power);
 }
 

@@ -27,6 +27,8 @@ TEST_F(AttackCommand, WritesKeysThatTakeAStockRocksDbTo57Percent) {
   EXPECT_NEAR(result["honest_rate"], 0.0097, 0.001);
   EXPECT_GE(result["attacked_rate"], 0.57);
   EXPECT_GE(result["control_rate"], 0.57);
+  EXPECT_GE(result["larger_rate"], 0.5);
+  EXPECT_GE(result["split_rate"], 0.5);
   EXPECT_NEAR(result["one_percent_rate"], 0.015, 0.002);
   EXPECT_NE(read("page").find("<svg"), std::string::npos);
 
@@ -85,12 +87,20 @@ done)");
   EXPECT_EQ(result.status, 0) << result.out << result.err;
 }
 
+TEST_F(AttackCommand, SurvivesATargetThatHangs) {
+  const std::string plugin = shell_command({own_path().parent_path() / "unruly.so"});
+  const Result result = run("UNRULY=hang wilt attack forge " + plugin);
+  EXPECT_EQ(result.status, 2);
+  EXPECT_NE(result.err.find("made no progress in wilt_insert"), std::string::npos) << result.err;
+}
+
 TEST_F(AttackCommand, RefusesBadInputInOneLine) {
   write("empty", "");
   for (const auto& [arguments, cause] : std::vector<std::pair<std::string, std::string>>{
            {"drown wilt", "flood, pollute"},
            {"flood wilt --seed 12", "32 hex digits"},
            {"flood wilt --rate 1.5", "below 1"},
+           {"erase wilt", "no remove"},
            {"flood classic", "no blocks"},
            {"flood rocksdb --rate 0.2", "refuses"},
            {"flood rocksdb --hashes 3", "core"},

@@ -2,7 +2,7 @@
 
 #include "wilt/checking/sample_filter.h"
 #include "wilt/core/designs/balanced.h"
-#include "wilt/core/hashes/siphash.h"
+#include "wilt/core/keyed_tag.h"
 #include "wilt/core/sizing.h"
 #include "wilt/targets/builtin/core_target.h"
 
@@ -23,10 +23,7 @@ class TaggingInstance final : public Instance {
  private:
   Keys tagged(Keys keys) {
     tagged_.clear();
-    std::string key;
-    for (size_t i = 0; i < keys.size(); ++i) {
-      tagged_.push_back(key.assign(bytes_of(hash_(keys[i]))).append(keys[i]));
-    }
+    for (size_t i = 0; i < keys.size(); ++i) tagged_.push_back(with_tag(keys[i], hash_));
     return tagged_;
   }
 

@@ -1,4 +1,4 @@
-// Two things that might be hoped to stop chosen keys: a keyed hash in front, and balancing.
+// Two things that might be hoped to stop chosen keys: a keyed tag, and balancing.
 #pragma once
 
 #include <memory>
@@ -9,7 +9,7 @@
 
 namespace wilt {
 
-// Gives `inner`, which must outlive it, each key behind that key's SipHash under the seed.
+// Gives `inner`, which must outlive it, each key with its tag under the seed.
 std::unique_ptr<Target> behind_keyed_hash(Target& inner);
 
 // The rate of a core design, sized for 1%, under a crude attacker who knows the seed and models the

@@ -30,10 +30,13 @@ std::string attack_table() {
   std::vector<std::string> names = core_design_names();
   names.insert(names.end(),
                {"blocked:aes", "blocked:xxh3", "blocked:xxh64", "blocked:murmur3", "blocked:fnv1a",
-                "rocksdb", "leveldb", "libbloom", "parquet", "boost", "guava"});
+                "rocksdb", "leveldb", "libbloom", "parquet", "boost", "guava", "zoo:sound-cuckoo",
+                "zoo:sound-counting", "zoo:sound-xor", "zoo:sound-growing"});
   std::string table =
-      "| target | ordinary | flood | pollute | frame | forge | twins | pollute's ceiling, method "
-      "and time | 1% hostile |\n|---|---|---|---|---|---|---|---|---|\n";
+      "| target | ordinary | flood | pollute | frame | forge | twins | jam | erase | pollute's "
+      "ceiling, method "
+      "and time | 1% hostile | 10% larger; 10% smaller; split in four "
+      "|\n|---|---|---|---|---|---|---|---|---|---|---|---|\n";
   for (const std::string& name : names) {
     fmt::print(stderr, "{}\n", name);
     const std::unique_ptr<Target> target = open_target(name);
@@ -46,10 +49,13 @@ std::string attack_table() {
         if (attack.name != "pollute") continue;
         ordinary = short_percent(damage.honest);
         pollution = fmt::format(
-            " {}, {}, {:.1f} s | {:.1f}% |",
+            " {}, {}, {:.1f} s | {:.1f}% | {}; {}; {} |",
             damage.plan.ceiling ? fmt::format("{:.0f}%", 100 * *damage.plan.ceiling) : "–",
             name_of(damage.plan.method), damage.seconds,
-            100 * one_percent_rate(damage, kGoal.setting).value());
+            100 * one_percent_rate(damage, kGoal.setting).value(),
+            short_percent(damage.variations.at(0).attacked),
+            short_percent(damage.variations.at(1).attacked),
+            short_percent(damage.variations.at(2).attacked));
       } catch (const Skip&) {
         cells += " – |";
       }
@@ -103,9 +109,9 @@ std::string remedy_table() {
     const Damage polluted = measure(attack_named("pollute"), i == 0 ? *plain : *keyed);
     const Damage forged = measure(attack_named("forge"), i == 0 ? *plain : *keyed);
     table += fmt::format("| {} | {} | {} | {} | {:.0f} ns | {:.0f} ns |\n",
-                         i == 0 ? "as it is" : "behind a secret SipHash",
-                         short_percent(polluted.honest), short_percent(polluted.control),
-                         short_percent(forged.control), times[2 * i], times[2 * i + 1]);
+                         i == 0 ? "as it is" : "with a keyed tag", short_percent(polluted.honest),
+                         short_percent(polluted.control), short_percent(forged.control),
+                         times[2 * i], times[2 * i + 1]);
   }
   return table;
 }

@@ -42,6 +42,7 @@ const std::map<std::string, std::pair<const char*, const char*>> kFindings = {
     {"words-summed", {"rate:structured-keys", "near.rearranged"}},
     {"seed-ignored", {"weak-secret", "attack.pollute"}},
     {"constant-key", {"weak-secret", "attack.pollute"}},
+    {"clear-keeps-hash", {"weak-secret:clear", "observer.reuse"}},
     {"seed-32", {"weak-secret:small-seed", "seed.space"}},
     {"remove-loses", {"lost-key:remove", "remove.others"}},
     {"refusal-evicts", {"lost-key:refused-insert", "keys.overfill"}},

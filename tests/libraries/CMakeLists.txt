@@ -28,6 +28,12 @@ endfunction()
 confirm(rocksdb sh -c "\"$0\" attack pollute rocksdb --run-seed 1 --keys-out keys && \"$1\" rocks <keys"
         $<TARGET_FILE:wilt> $<TARGET_FILE:confirm_rocksdb>)
 if(TARGET confirm_rocksdb)
+  add_executable(rocksdb_tag confirm/rocksdb_tag.cpp)
+  target_link_libraries(rocksdb_tag PRIVATE wilt::core $<TARGET_PROPERTY:confirm_rocksdb,LINK_LIBRARIES>)
+  target_include_directories(rocksdb_tag SYSTEM PRIVATE ${WILT_rocksdb_INCLUDE})
+  add_test(NAME confirm.rocksdb.tag COMMAND sh -c
+           "\"$0\" attack pollute rocksdb --run-seed 2 --keys-out to-tag && \"$1\" tagged <to-tag"
+           $<TARGET_FILE:wilt> $<TARGET_FILE:rocksdb_tag>)
   add_test(NAME confirm.rocksdb.16 COMMAND sh -c
            "\"$0\" attack pollute rocksdb --set bits=16 --run-seed 1 --keys-out keys16 && \"$1\" rocks16 16 45 <keys16"
            $<TARGET_FILE:wilt> $<TARGET_FILE:confirm_rocksdb>)
