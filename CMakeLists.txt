@@ -16,7 +16,7 @@ include(cmake/Library.cmake)
 
 add_subdirectory(core)
 if(NOT WILT_CORE_ONLY)
-  foreach(folder base targets checking properties attacks audit fuzz reports cli)
+  foreach(folder base targets checking properties attacks audit fuzz inspect reports cli)
     add_subdirectory(${folder})
   endforeach()
 endif()

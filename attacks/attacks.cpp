@@ -59,6 +59,12 @@ Diagnosis known_hash() {
           "The seed is no defence here. If outsiders choose keys, add a keyed tag to each key."};
 }
 
+HitCount Attack::harm_to(LiveFilters& live, const Plan& plan, const Seed& seed,
+                         uint64_t fresh) const {
+  return harm != nullptr ? harm(live, plan, seed, true)
+                         : live.ask(plan.inserted, seed, plan.queries, fresh);
+}
+
 std::string Attack::describe_harm(double share) const {
   return fmt::format("{} of {}{}", percent(share), measured_on,
                      harm == nullptr ? " answer yes" : "");

@@ -65,6 +65,9 @@ struct Attack {
   // For an attack whose harm is no false positive: how much of it one new live filter suffers.
   HitCount (*harm)(LiveFilters&, const Plan&, const Seed&, bool attacked) = nullptr;
 
+  // What the plan does to one new live filter, which is asked `fresh` keys if it has no queries.
+  HitCount harm_to(LiveFilters& live, const Plan& plan, const Seed& seed, uint64_t fresh) const;
+
   // "57% of fresh keys answer yes".
   std::string describe_harm(double share) const;
 

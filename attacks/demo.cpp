@@ -7,6 +7,7 @@ void measure_demo(Demo& demo, Target& keyed, Target& fixed_seed,
   Random random(demo.run_seed, "demo");
   const Seed seed = draw_seed(random);
   const Goal goal{demo.setting};
+  const Attack& pollute = attack_named("pollute");
 
   demo.flood = measure_attack(attack_named("flood"), keyed, goal, seed, random);
   const KeyList stored = LiveFilters(keyed, goal, random).contents(demo.flood.plan.inserted);
@@ -14,11 +15,15 @@ void measure_demo(Demo& demo, Target& keyed, Target& fixed_seed,
       located_bits(*keyed.create(demo.setting, seed), stored, demo.flood.layout->bits);
   measured(DemoStep::flood);
 
-  demo.fixed_seed = measure_attack(attack_named("pollute"), fixed_seed, goal, seed, random);
+  demo.fixed_seed = measure_attack(pollute, fixed_seed, goal, seed, random);
   measured(DemoStep::fixed_seed);
 
-  demo.secret_seed = measure_attack(attack_named("pollute"), keyed, goal, seed, random);
+  demo.secret_seed = measure_attack(pollute, keyed, goal, seed, random);
   measured(DemoStep::secret_seed);
+
+  demo.wasted_reads = measure_wasted_reads(fixed_seed, goal, demo.fixed_seed, seed, random);
+  demo.behind_keyed_hash =
+      measure_behind_keyed_hash(pollute, fixed_seed, goal, demo.fixed_seed, random);
 }
 
 }  // namespace wilt

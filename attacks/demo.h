@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "wilt/attacks/harness.h"
+#include "wilt/attacks/exposure.h"
 
 namespace wilt {
 
@@ -15,6 +15,9 @@ struct Demo {
   Damage flood;
   BitSet flooded_bits{0};  // of a filter that holds the flood's keys and ordinary ones
   Damage fixed_seed, secret_seed;
+  // Of the filter with the fixed seed.
+  std::vector<WastedReads> wasted_reads;
+  HitCount behind_keyed_hash{};
 };
 
 // Fills in `demo`, and calls `measured` after each step. `keyed` must be able to locate its bits.

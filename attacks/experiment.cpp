@@ -12,12 +12,6 @@ HitCount Experiment::without_attack(LiveFilters& filters, uint64_t fresh) const 
                                 : filters.ask({}, attacker.seed, plan.queries, fresh);
 }
 
-HitCount Experiment::harm(LiveFilters& filters, const Plan& used, const Seed& seed,
-                          uint64_t fresh) const {
-  return attack.harm != nullptr ? attack.harm(filters, used, seed, true)
-                                : filters.ask(used.inserted, seed, used.queries, fresh);
-}
-
 std::optional<HitCount> Experiment::at_another_size(uint64_t capacity, uint64_t filters,
                                                     uint64_t fresh) {
   const Setting setting{capacity, live.setting.rate};
@@ -28,7 +22,7 @@ std::optional<HitCount> Experiment::at_another_size(uint64_t capacity, uint64_t 
   HitCount count;
   for (uint64_t i = 0; i < filters; ++i) {
     part.inserted = KeyList(plan.inserted.view().slice(i * each, each));
-    count += harm(other, part, attacker.seed, fresh / filters + 1);
+    count += attack.harm_to(other, part, attacker.seed, fresh / filters + 1);
   }
   return count;
 }

@@ -19,12 +19,13 @@ class Experiment {
 
   // Each tries a new live filter. Unless the attack has a harm of its own, it is asked the plan's
   // queries, or if it has none, `fresh` fresh keys.
-  HitCount with_known_seed(uint64_t fresh) { return harm(live, plan, attacker.seed, fresh); }
+  HitCount with_known_seed(uint64_t fresh) {
+    return attack.harm_to(live, plan, attacker.seed, fresh);
+  }
   HitCount with_secret_seed(uint64_t fresh) {
-    return harm(live, plan, draw_seed(attacker.random), fresh);
+    return attack.harm_to(live, plan, draw_seed(attacker.random), fresh);
   }
   HitCount without_attack(LiveFilters& filters, uint64_t fresh) const;
-  HitCount harm(LiveFilters& filters, const Plan& used, const Seed& seed, uint64_t fresh) const;
 
   // The chosen keys are dealt, in their order, to so many filters of this capacity. Nothing if the
   // target refuses it.

@@ -52,15 +52,17 @@ std::vector<WastedReads> measure_wasted_reads(Target& target, const Goal& goal,
   return results;
 }
 
-HitCount measure_behind_keyed_hash(Target& target, const Goal& goal, const Damage& damage,
-                                   Random& random) {
+HitCount measure_behind_keyed_hash(const Attack& attack, Target& target, const Goal& goal,
+                                   const Damage& damage, Random& random) {
   // A small filter says little of the others, so several are measured.
   constexpr uint64_t kInserts = 400'000, kMostFilters = 64;
   const uint64_t filters = std::clamp<uint64_t>(kInserts / goal.setting.capacity, 1, kMostFilters);
   SipHash hash(draw_seed(random));
   const auto tag = [&](Call& call, const std::function<void()>& proceed) {
-    const KeyList keys = tagged(call.batch.value_or(Keys()), hash, target.traits().key_size);
+    const KeyList keys = tagged(call.key ? Keys(KeyList{*call.key}) : call.batch.value_or(Keys()),
+                                hash, target.traits().key_size);
     if (call.batch) call.batch = keys.view();
+    if (call.key) call.key = keys[0];
     proceed();
   };
   const std::unique_ptr<Target> guarded = intercept(target, tag);
@@ -68,8 +70,8 @@ HitCount measure_behind_keyed_hash(Target& target, const Goal& goal, const Damag
   HitCount count;
   for (uint64_t i = 0; i < filters; ++i) {
     hash = SipHash(draw_seed(random));
-    count += live.ask(damage.plan.inserted, draw_seed(random), damage.plan.queries,
-                      damage.honest.queries / filters + 1);
+    count +=
+        attack.harm_to(live, damage.plan, draw_seed(random), damage.honest.queries / filters + 1);
   }
   return count;
 }

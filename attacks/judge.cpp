@@ -33,7 +33,7 @@ std::string transcribe(const Attack& attack, const Experiment& experiment, Conte
   const Plan& plan = experiment.plan;
   Transcript transcript(context.target);
   LiveFilters recorded(transcript.target(), experiment.attacker.goal, context.random);
-  experiment.harm(recorded, plan, draw_seed(context.random), kFreshQueries);
+  experiment.attack.harm_to(recorded, plan, draw_seed(context.random), kFreshQueries);
   return fmt::format("{}, chosen by {} under another seed:\n{}", counted(attack.count(plan), "key"),
                      describe(plan.method), transcript.text());
 }

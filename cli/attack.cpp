@@ -100,7 +100,7 @@ int run(AttackArguments& arguments, Watch& watch) try {
   report.wasted_reads = measure_wasted_reads(*target, arguments.goal, report.damage, seed, random);
   if (!arguments.html_path.empty() && hurts(report.damage.control, report.damage.baseline)) {
     report.behind_keyed_hash =
-        measure_behind_keyed_hash(*target, arguments.goal, report.damage, random);
+        measure_behind_keyed_hash(attack, *target, arguments.goal, report.damage, random);
   }
   stage.reset();
 

@@ -51,9 +51,9 @@ void add_parameter(CLI::App& app, const Parameter& parameter) {
 bool asks_for_help(const std::string& word) { return word == "--help" || word == "-h"; }
 
 int run(int argc, char** argv) {
-  const std::vector<Command> commands = {targets_command(), checks_command(), audit_command(),
-                                         attack_command(),  demo_command(),   fuzz_command(),
-                                         size_command(),    measure_command()};
+  const std::vector<Command> commands = {targets_command(), checks_command(),  audit_command(),
+                                         attack_command(),  inspect_command(), demo_command(),
+                                         fuzz_command(),    size_command(),    measure_command()};
   const std::vector<std::string> words(argv + 1, argv + argc);
   if (std::none_of(words.begin(), words.end(), asks_for_help)) prepare_outputs(commands, words);
 

@@ -74,6 +74,9 @@ NamedFiles files_named(const std::vector<Command>& commands,
     const size_t equals = words[i].find('=');
     const Parameter* option = option_named(commands, words[i].substr(0, equals));
     if (option == nullptr) add_target(files, words[i]);
+    if (option == nullptr && i > 0 && words[0] == "inspect") {
+      files.inputs.push_back({"FILE", words[i]});
+    }
     if (option == nullptr || option->file == Parameter::no_file) continue;
     if (equals == std::string::npos && i + 1 == words.size()) break;
     const std::string value =
@@ -104,15 +107,25 @@ bool is_same_file(const std::string& one, const std::string& other) {
   return fs::equivalent(one, other, ignored) || real_path(one) == real_path(other);
 }
 
+bool lies_in(const fs::path& file, const std::string& folder) {
+  std::error_code ignored;
+  return fs::is_directory(folder, ignored) &&
+         *file.lexically_relative(real_path(folder)).begin() != "..";
+}
+
 // What reads this output, if anything does.
 std::optional<std::string> reader_of(const NamedFile& output, const NamedFiles& files) {
   for (const NamedFile& input : files.inputs) {
     if (is_same_file(output.path, input.path)) return input.named_by;
   }
-  // A server may find its script in another folder, or by the name of its module.
+  // Any file of a folder may be read. A server may find its script in another folder, or by the
+  // name of its module.
   std::error_code ignored;
   if (!fs::is_regular_file(output.path, ignored) || holds_report(output.path)) return std::nullopt;
   const fs::path file = real_path(output.path);
+  for (const NamedFile& input : files.inputs) {
+    if (lies_in(file, input.path)) return input.named_by;
+  }
   for (const std::string& module : files.modules) {
     if (module == file.filename() || module == file.stem()) return "the target";
   }

@@ -12,7 +12,7 @@ set(WILT_BIN_DIR ${PROJECT_BINARY_DIR}/bin)
 set(WILT_PARTS_DIR ${PROJECT_BINARY_DIR}/lib/wilt)
 set(WILT_INCLUDE_DIR ${PROJECT_BINARY_DIR}/include)
 file(MAKE_DIRECTORY ${WILT_INCLUDE_DIR}/wilt)
-foreach(folder core base targets checking properties attacks fuzz audit reports cli tests)
+foreach(folder core base targets checking properties attacks fuzz audit inspect reports cli tests)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${WILT_INCLUDE_DIR}/wilt/${folder} SYMBOLIC)
 endforeach()
 

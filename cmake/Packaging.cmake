@@ -16,7 +16,7 @@ if(TARGET wilt)
   install(TARGETS wilt EXPORT wiltTargets DESTINATION bin)
 endif()
 
-foreach(library core base targets checking properties attacks audit fuzz campaign reports)
+foreach(library core base targets checking properties attacks audit fuzz campaign inspect reports)
   if(TARGET wilt_${library})
     install(TARGETS wilt_${library} EXPORT wiltTargets DESTINATION lib)
   endif()

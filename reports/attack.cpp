@@ -4,9 +4,7 @@
 #include <cmath>
 
 #include "wilt/base/text.h"
-#include "wilt/checking/statistics/ideal_filter.h"
 #include "wilt/reports/colour.h"
-#include "wilt/reports/html.h"
 
 namespace wilt {
 namespace {
@@ -56,17 +54,6 @@ std::vector<RateBar> rows_of(const Damage& damage) {
                                row("attacked, seed secret", damage.control)};
   if (damage.plan.ceiling) rows.push_back({"ceiling", *damage.plan.ceiling, true});
   return rows;
-}
-
-// The measured figures, and the fills that an ideal hash would give beside them.
-Figures figures_of(const AttackReport& report) {
-  Figures figures = report.damage.figures;
-  const std::optional<Layout>& layout = report.damage.layout;
-  if (layout && layout->block_bits != 0 && !figures.honest_fills.empty()) {
-    const double load = static_cast<double>(report.setting.capacity) / layout->blocks();
-    figures.ideal_fills = fill_distribution(figures.block_bits, load, layout->probes);
-  }
-  return figures;
 }
 
 }  // namespace
@@ -157,19 +144,6 @@ std::string to_text(const AttackReport& report, bool colour) {
   for (const std::string& line : describe_damage(attack, damage, report.setting))
     text += line + '\n';
   return text + fmt::format("filter seed {}, run seed {}\n", report.seed.to_hex(), report.run_seed);
-}
-
-std::string to_html(const AttackReport& report) {
-  const Attack& attack = *report.attack;
-  const Damage& damage = report.damage;
-  std::string rates;
-  for (const RateBar& row : rows_of(damage)) {
-    rates += fmt::format("{}{}: {}", rates.empty() ? "" : "; ", row.label, percent(row.rate));
-  }
-  std::vector<std::string> lines = describe_damage(attack, damage, report.setting);
-  lines.insert(lines.begin(), fmt::format("{} ({}).", heading_of(attack), rates));
-  for (const std::string& line : describe_search(attack, damage)) lines.push_back(line);
-  return attack_page(title_of(report), lines, shell_command(report.replay), figures_of(report));
 }
 
 std::optional<double> one_percent_rate(const Damage& damage, Setting setting) {

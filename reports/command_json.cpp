@@ -1,13 +1,17 @@
 // The JSON of the commands other than audit. It shares one file, since the library is slow to
 // compile; each function is declared beside its command's other views.
+#include <cmath>
+
 #include <nlohmann/json.hpp>
 
 #include "wilt/audit/checks.h"
 #include "wilt/core/sizing.h"
 #include "wilt/reports/attack.h"
 #include "wilt/reports/campaign.h"
+#include "wilt/reports/inspect.h"
 #include "wilt/reports/lists.h"
 #include "wilt/reports/measure.h"
+#include "wilt/reports/reports.h"
 #include "wilt/reports/size.h"
 #include "wilt/targets/builtin/core_target.h"
 #include "wilt/targets/libraries/libraries.h"
@@ -162,6 +166,33 @@ std::string to_json(const Campaign& campaign, const std::filesystem::path& input
   return dump({{"target", campaign.target.name},
                {"options", campaign.target.options},
                {"findings", findings}});
+}
+
+std::string to_json(const Inspection& inspection) {
+  Json json = {{"verdict", name_of(verdict_of(inspection))},
+               {"summary", conclusion(inspection)},
+               {"filters", Json::array()},
+               {"errors", Json::array()},
+               {"without_filter", Json::array()}};
+  for (const InspectedFile& file : inspection.files) {
+    if (!file.error.empty()) json["errors"].push_back({{"file", file.path}, {"error", file.error}});
+    if (file.error.empty() && file.filters.empty()) json["without_filter"].push_back(file.path);
+    for (const InspectedFilter& filter : file.filters) {
+      json["filters"].push_back({{"name", filter.name},
+                                 {"file", file.path},
+                                 {"kind", filter.kind},
+                                 {"rate", filter.rate},
+                                 {"keys", std::llround(filter.keys)},
+                                 {"flooded", filter.flooded},
+                                 {"steered", filter.steered},
+                                 {"overfilled", filter.overfilled},
+                                 {"above_rate", inspection.is_above_rate(filter)},
+                                 {"bytes", filter.bytes},
+                                 {"blocks", filter.map.blocks},
+                                 {"full_blocks", filter.map.full_blocks}});
+    }
+  }
+  return dump(json);
 }
 
 std::string targets_json() {

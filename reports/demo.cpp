@@ -66,13 +66,16 @@ std::string flood_step(const Demo& demo, bool colour) {
              damage.plan.inserted.size(), percent(damage.attacked.rate()));
 }
 
-std::string fixed_seed_step(const Damage& damage, bool colour) {
+std::string fixed_seed_step(const Demo& demo, bool colour) {
+  const Damage& damage = demo.fixed_seed;
+  const double one_percent = one_percent_rate(damage, demo.setting).value();
   return heading("2. RocksDB's seed is fixed, so everyone knows it", "the real library", colour) +
          bar("ordinary keys", damage.honest, damage, colour) +
-         bar("chosen keys", damage.attacked, damage, colour) +
-         fmt::format(
-             "  It holds on ordinary keys. Choosing the others took {:.1f} s of processor time.\n",
-             damage.seconds);
+         rate_row("1% of the keys hostile", one_percent, one_percent > kMargin * damage.baseline,
+                  colour) +
+         '\n' + bar("every key hostile", damage.attacked, damage, colour) +
+         fmt::format("  The {} needs every key to be hostile. Choosing them took {:.1f} s.\n",
+                     percent(damage.attacked.rate()), damage.seconds);
 }
 
 std::string secret_seed_step(const Damage& damage, bool colour) {
@@ -98,12 +101,12 @@ std::string demo_opening(const Demo& demo) {
 
 std::string demo_step(const Demo& demo, DemoStep step, bool colour) {
   if (step == DemoStep::flood) return flood_step(demo, colour);
-  if (step == DemoStep::fixed_seed) return fixed_seed_step(demo.fixed_seed, colour);
+  if (step == DemoStep::fixed_seed) return fixed_seed_step(demo, colour);
   return secret_seed_step(demo.secret_seed, colour);
 }
 
 std::string demo_closing(const Demo& demo, bool colour) {
-  return fmt::format("\nNext: `wilt audit rocksdb`, or `wilt audit ./your-filter.so`.  {}\n",
+  return fmt::format("\nNext: `wilt inspect YOUR_DB`, or `wilt audit ./your-filter.so`.  {}\n",
                      styled(fmt::format("run seed {}", demo.run_seed), kDim, colour));
 }
 

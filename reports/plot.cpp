@@ -11,10 +11,10 @@ namespace wilt {
 namespace {
 
 // In pixels.
-constexpr double kLeft = 72, kRight = 620, kTop = 44, kBottom = 290, kLegendTop = 350;
+constexpr double kLeft = 72, kRightMargin = 40, kTop = 44, kBottom = 290, kLegendTop = 350;
 constexpr double kLegendColumnWidth = 190, kLegendRowHeight = 20, kLoneBarWidth = 8;
-constexpr size_t kLegendColumns = 3;
-constexpr double kBarShare = 0.85;  // of the distance between two bars
+constexpr double kLeastBarHeight = 3;  // so that one block among thousands is seen
+constexpr double kBarShare = 0.85;     // of the distance between two bars
 
 constexpr size_t kMostTicks = 7;  // whose labels fit side by side
 
@@ -108,8 +108,11 @@ std::string draw(const Curve& curve, const char* colour, const Scale& x, const S
     if (!x.shows(curve.x[i]) || !y.shows(curve.y[i])) continue;
     const double px = x(curve.x[i]), py = y(curve.y[i]);
     if (curve.style == Curve::bars) {
-      marks += fmt::format("<rect x='{:.1f}' y='{:.1f}' width='{:.1f}' height='{:.1f}'/>",
-                           px - bar / 2, py, bar, kBottom - py);
+      if (curve.y[i] == 0) continue;
+      const double height = std::max(kBottom - py, kLeastBarHeight);
+      marks +=
+          fmt::format("<rect x='{:.1f}' y='{:.1f}' width='{:.1f}' height='{:.1f}' opacity='.8'/>",
+                      px - bar / 2, kBottom - height, bar, height);
       continue;
     }
     line += fmt::format("{:.1f},{:.1f} ", px, py);
@@ -144,29 +147,31 @@ std::string to_svg(const Plot& plot) {
     xs.insert(xs.end(), curve.x.begin(), curve.x.end());
     ys.insert(ys.end(), curve.y.begin(), curve.y.end());
   }
-  const Scale x(plot.x, xs, kLeft, kRight), y(plot.y, ys, kBottom, kTop);
+  const double right = plot.width - kRightMargin;
+  const auto columns = static_cast<size_t>((plot.width - kLeft) / kLegendColumnWidth);
+  const Scale x(plot.x, xs, kLeft, right), y(plot.y, ys, kBottom, kTop);
   const double height =
-      kLegendTop + kLegendRowHeight * std::ceil(1.0 * plot.curves.size() / kLegendColumns);
+      kLegendTop + kLegendRowHeight * std::ceil(1.0 * plot.curves.size() / columns);
 
   std::string svg = fmt::format(
-      "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 660 {0}' width='660' role='img' "
+      "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {2} {0}' width='{2}' role='img' "
       "font-family='sans-serif' font-size='12' fill='#222'>\n<title>{1}</title>"
-      "<rect width='660' height='{0}' fill='#fff'/>\n",
-      height, escape_markup(plot.title));
+      "<rect width='{2}' height='{0}' fill='#fff'/>\n",
+      height, escape_markup(plot.title), plot.width);
   svg += text(kLeft, 22, "start", plot.title, " font-size='14' font-weight='bold'");
   for (const double tick : x.ticks) {
     svg += fmt::format("<path d='M{:.1f} {}V{}' stroke='#e4e4e4'/>", x(tick), kTop, kBottom);
     svg += text(x(tick), kBottom + 17, "middle", x.label(tick));
   }
   for (const double tick : y.ticks) {
-    svg += fmt::format("<path d='M{} {:.1f}H{}' stroke='#e4e4e4'/>", kLeft, y(tick), kRight);
+    svg += fmt::format("<path d='M{} {:.1f}H{}' stroke='#e4e4e4'/>", kLeft, y(tick), right);
     svg += text(kLeft - 6, y(tick) + 4, "end", y.label(tick));
   }
-  svg += text((kLeft + kRight) / 2, kBottom + 36, "middle", plot.x.label);
+  svg += text((kLeft + right) / 2, kBottom + 36, "middle", plot.x.label);
   svg += text(-(kTop + kBottom) / 2, 14, "middle", plot.y.label, " transform='rotate(-90)'");
   for (size_t i = 0; i < plot.curves.size(); ++i) {
     const char* colour = kColours[i % std::size(kColours)];
-    const size_t row = i / kLegendColumns, column = i % kLegendColumns;
+    const size_t row = i / columns, column = i % columns;
     const double left = kLeft + kLegendColumnWidth * column,
                  top = kLegendTop + kLegendRowHeight * row;
     svg += draw(plot.curves[i], colour, x, y);

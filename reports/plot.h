@@ -22,6 +22,7 @@ struct Plot {
   std::string title;
   Axis x, y;
   std::vector<Curve> curves;
+  double width = 660;  // in pixels
 };
 
 // A whole <svg> element, which is also a valid file.

@@ -125,6 +125,8 @@ TEST_F(AttackCommand, TheDemoFitsOnePlainScreen) {
   EXPECT_LE(std::stoi(read("width")), 80);
   EXPECT_EQ(result.out.find('\x1b'), std::string::npos);
   EXPECT_NE(result.out.find("512 of 512 bits"), std::string::npos);
+  EXPECT_NE(result.out.find("needs every key to be hostile"), std::string::npos);
+  EXPECT_NE(result.out.find("1% of the keys hostile"), std::string::npos);
   const auto figures = nlohmann::json::parse(read("demo.json"));
   EXPECT_GE(figures["rocksdb"]["attacked_rate"], 0.57);
   EXPECT_LT(figures["wilt"]["control_rate"], 0.0125);

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "wilt/audit/checks.h"
-#include "wilt/reports/html.h"
+#include "wilt/reports/pictures.h"
 #include "wilt/tests/audit/auditing.h"
 
 namespace wilt {
@@ -184,9 +184,9 @@ TEST_F(Runner, ABrowserShowsTheVerdictFirstAndThenThePictures) {
 TEST(Page, StaysSmallForAMillionBlocksAndShowsOneFlood) {
   Figures figures{512, std::vector<uint32_t>(1'000'000, 250),
                   std::vector<uint32_t>(1'000'000, 250)};
-  const size_t calm = attack_page("", {}, "", figures).find("<path fill='#d7301f'");
+  const size_t calm = heat_maps(figures).find("<path fill='#d7301f'");
   figures.chosen_fills[654'321] = 512;
-  const std::string page = attack_page("", {}, "", figures);
+  const std::string page = heat_maps(figures);
   EXPECT_LT(page.size(), 100'000);
   EXPECT_EQ(calm, std::string::npos);
   EXPECT_NE(page.find("<path fill='#d7301f'"), std::string::npos);
