@@ -186,7 +186,7 @@ TEST_F(Fuzzing, TwoPluginsOfOneNameKeepTheirOwnFindings) {
   run("mkdir -p d/f.so/findings d/f.so/corpus/sequence; echo >d/f.so/corpus/sequence/old");
   write("d/f.so/findings/sequence-1", kEmptyKeyInput);
   const auto folder_of = [&](const char* plugin) {
-    return take_folder(path("d"), path(plugin)).path.filename();
+    return take_folder(path("d"), {path(plugin)}).path.filename();
   };
   EXPECT_EQ(folder_of("b/f.so"), "f.so-2");
   EXPECT_TRUE(fs::exists(path("d/f.so-2/corpus/sequence/old")));
