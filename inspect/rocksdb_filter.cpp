@@ -9,7 +9,9 @@
 #include <cmath>
 
 #include "wilt/base/error.h"
+#include "wilt/base/random.h"
 #include "wilt/base/text.h"
+#include "wilt/core/sizing.h"
 
 namespace wilt {
 namespace {
@@ -33,12 +35,37 @@ Part bloom_part(std::string_view bits, unsigned line_bits, unsigned probes, uint
   return {"RocksDB Bloom", health_for_own_keys(view, anywhere, most_keys, false_alarm), view};
 }
 
-// Its probes are evenly spaced, and follow from a hash of 32 bits. What that adds to the rate is
-// RocksDB's own estimate, from util/bloom_impl.h.
-Part as_legacy(Part part) {
-  const double keys = part.health.keys, bits = part.view->shape.array_bits();
-  const double added = 0.1 * keys / (0.75 * bits + 22 * keys) + keys * 0x1p-32;
-  part.health.rate += (1 - part.health.rate) * std::min(1.0, added);
+// Its line and its evenly spaced probes all follow from 32 bits (util/bloom_impl.h). No formula
+// gives the rate of that, so random hashes are put to the bits.
+double legacy_rate(const detail::View& view, uint64_t lookups) {
+  const Shape& shape = view.shape;
+  Random random(0);
+  uint64_t hits = 0;
+  for (uint64_t i = 0; i < lookups; ++i) {
+    auto hash = static_cast<uint32_t>(random.next());
+    const uint32_t step = std::rotr(hash, 17);
+    const uint64_t line = uint64_t{hash % static_cast<uint32_t>(shape.blocks)} * shape.block_bits;
+    unsigned left = shape.probes();
+    for (; left > 0; --left, hash += step) {
+      const uint64_t bit = line + (hash & (shape.block_bits - 1));
+      if ((view.word(bit / 64 * 8) >> bit % 64 & 1) == 0) break;
+    }
+    hits += left == 0 ? 1 : 0;
+  }
+  return 1.0 * hits / lookups;
+}
+
+// Its hash is weak, and spreads counters and the like otherwise than chance would. So keys count as
+// steered only if they also raise the rate by this much.
+Part as_legacy(Part part, uint64_t most_keys, size_t parts) {
+  constexpr double kClearlyHigher = 1.25;
+  constexpr uint64_t kLookups = 1'000'000;  // over all parts; they give 0.1% to a thirtieth
+  Health& health = part.health;
+  Shape shape = part.view->shape;
+  shape.capacity = most_keys != 0 ? most_keys : std::max(1.0, health.keys);
+  if (health.rate < kClearlyHigher * expected_rate(shape))
+    health.degraded = health.overfilled = false;
+  health.rate = legacy_rate(*part.view, kLookups / parts + 1);
   part.kind = "RocksDB legacy Bloom";
   return part;
 }
@@ -57,7 +84,9 @@ Part ribbon_part(size_t bytes, uint64_t blocks) {
       {.keys = kUsualLoad * kSlots * blocks, .rate = (1 + short_share) * std::pow(0.5, columns)}};
 }
 
-Part judge_part(std::string_view bytes, uint64_t most_keys, double false_alarm) {
+// One of so many parts.
+Part judge_part(std::string_view bytes, uint64_t most_keys, size_t parts) {
+  const double false_alarm = kFalseAlarm / parts;
   if (bytes.size() <= kTrailerBytes) return {"RocksDB Bloom"};  // of no keys
   const std::string_view bits = bytes.substr(0, bytes.size() - kTrailerBytes);
   const auto mark = static_cast<uint8_t>(bytes[bits.size()]);
@@ -70,7 +99,8 @@ Part judge_part(std::string_view bytes, uint64_t most_keys, double false_alarm) 
   }
   if (mark == kRibbonMark && number >= 2) return ribbon_part(bits.size(), number);
   if (are_probes(mark) && rest != 0 && bits.size() % rest == 0) {
-    return as_legacy(bloom_part(bits, 8 * (bits.size() / rest), mark, most_keys, false_alarm));
+    return as_legacy(bloom_part(bits, 8 * (bits.size() / rest), mark, most_keys, false_alarm),
+                     most_keys, parts);
   }
   throw Error("its filter is of a kind that wilt does not know, and ends in " +
               to_hex(bytes.substr(bits.size())));
@@ -83,7 +113,7 @@ InspectedFilter judge_rocksdb_filter(const StoredFilter& stored) {
   InspectedFilter filter;
   std::vector<detail::View> views;
   for (const std::string& bytes : stored.parts) {
-    const Part part = judge_part(bytes, count == 1 ? stored.most_keys : 0, kFalseAlarm / count);
+    const Part part = judge_part(bytes, count == 1 ? stored.most_keys : 0, count);
     if (filter.kind.empty()) filter.kind = part.kind;
     if (part.view) views.push_back(*part.view);
     filter.bytes += bytes.size();

@@ -18,7 +18,9 @@ class Reused final : public Target {
       : live_(context, setting), emptied_by_(emptied_by) {
     traits_.promises = context.traits().promises & (WILT_SLOTS | WILT_GROWS);
     traits_.key_size = context.traits().key_size;
-    if (emptied_by == Operation::load) saved_empty_ = live_.filter().saved();
+    if (emptied_by != Operation::load) return;
+    saved_empty_ = live_.filter().saved();
+    traits_.promises |= WILT_SLOTS;  // a loaded filter may stop short of its capacity too
   }
 
   const Traits& traits() const override { return traits_; }

@@ -91,7 +91,7 @@ TEST_F(AttackCommand, SurvivesATargetThatHangs) {
   const std::string plugin = shell_command({own_path().parent_path() / "unruly.so"});
   const Result result = run("UNRULY=hang wilt attack forge " + plugin);
   EXPECT_EQ(result.status, 2);
-  EXPECT_NE(result.err.find("made no progress in wilt_insert"), std::string::npos) << result.err;
+  EXPECT_NE(result.err.find("made no progress in insert"), std::string::npos) << result.err;
 }
 
 TEST_F(AttackCommand, RefusesBadInputInOneLine) {

@@ -95,7 +95,7 @@ INSTANTIATE_TEST_SUITE_P(LongZoo, WholeAudit, testing::ValuesIn(specimens(true))
 
 TEST_P(Bug, IsCaughtByItsCheckAndByTheReplay) {
   const Specimen& bug = *GetParam();
-  const Audited first = audit("zoo:" + bug.name + " --only " + bug.check);
+  const Audited first = audit("zoo:" + bug.name + " --threat observer --only " + bug.check);
   ASSERT_EQ(first.status, 1) << first.out << first.err;
   EXPECT_EQ(run(first.text("replay")).status, 1);
 }
