@@ -24,7 +24,7 @@ class Layout {
   HWY_INLINE void prefetch(uint64_t hash) const {
     if (bits_ < kCachedBits) return;
     for (unsigned i = 0; i < probes_; ++i)
-      __builtin_prefetch(bytes_ + next_classic_bit(hash, bits_) / 8);
+      prefetch_line(bytes_ + next_classic_bit(hash, bits_) / 8);
   }
 
   HWY_INLINE void insert(uint64_t, uint64_t hash) const {

@@ -16,6 +16,7 @@
 
 #include <hwy/highway.h>
 
+#include "wilt/core/designs/prefetch.h"
 #include "wilt/core/detail/storage.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -25,8 +26,7 @@ namespace wilt::detail::HWY_NAMESPACE {
 inline constexpr size_t kNearBytes = 384 << 10, kCacheBytes = 16 << 20;
 
 HWY_INLINE void prefetch_block(const void* block, size_t bytes) {
-  for (size_t at = 0; at < bytes; at += 64)
-    __builtin_prefetch(static_cast<const char*>(block) + at);
+  for (size_t at = 0; at < bytes; at += 64) prefetch_line(static_cast<const char*>(block) + at);
 }
 
 // Keys are read in bursts, between which the processor's own prefetching loses its place. This

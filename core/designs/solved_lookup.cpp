@@ -44,7 +44,7 @@ class Wave {
       }
       if (bytes <= kNearBytes) continue;
 #pragma GCC unroll 4
-      for (size_t i = from; i < to; ++i) __builtin_prefetch(buckets[i]);
+      for (size_t i = from; i < to; ++i) prefetch_line(buckets[i]);
     }
   }
 
@@ -97,7 +97,7 @@ class Wave {
         moving_[listed++] = i;
         if (!next.exists()) continue;
         aim(i, next);
-        __builtin_prefetch(buckets[i]);
+        prefetch_line(buckets[i]);
       }
     }
     return listed;

@@ -108,7 +108,7 @@ std::string peer_rows(const Json& cells, Design design, Hashes hashes) {
 
 void compare_with_peer(Json& result) {
   constexpr std::array kAllHashes = {Hashes::siphash, Hashes::aes_and_none};
-  Json& cells = result["comparisons"];
+  Json cells;
   for (const auto& [kind, widths] : {std::pair{"integers", Widths{8}}, {"names", {12, 25}}}) {
     for (const uint64_t capacity : {300'000, 40'000'000}) {
       const Workload load(capacity, widths);
@@ -122,6 +122,7 @@ void compare_with_peer(Json& result) {
     for (const Hashes hashes : kAllHashes) rows += peer_rows(cells, design, hashes);
     add_table(result, fmt::format("{} beside Boost", name_of(design)), columns, rows);
   }
+  result["comparisons"] = cells;
 }
 #else
 void compare_with_peer(Json&) {
