@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "wilt/base/text.h"
 #include "wilt/core/keyed_tag.h"
 
 namespace wilt {
@@ -20,11 +21,13 @@ double reads_per_thousand(SampleFilter filter) {
 }
 
 // The tag follows the key. If keys have one size, the tag is repeated or cut to take its place.
-KeyList tagged(Keys keys, const SipHash& hash, size_t key_size) {
+KeyList tagged(Keys keys, const SipHash& hash, const Traits& traits) {
+  const size_t key_size = traits.key_size;
   KeyList result;
   for (size_t i = 0; i < keys.size(); ++i) {
     std::string key = key_size == 0 ? with_tag(keys[i], hash) : "";
     while (key.size() < key_size) key += std::string(bytes_of(hash(keys[i])));
+    if (traits.takes_text()) key = to_hex(key);
     result.push_back(key_size == 0 ? key : key.substr(0, key_size));
   }
   return result;
@@ -60,7 +63,7 @@ HitCount measure_behind_keyed_hash(const Attack& attack, Target& target, const G
   SipHash hash(draw_seed(random));
   const auto tag = [&](Call& call, const std::function<void()>& proceed) {
     const KeyList keys = tagged(call.key ? Keys(KeyList{*call.key}) : call.batch.value_or(Keys()),
-                                hash, target.traits().key_size);
+                                hash, target.traits());
     if (call.batch) call.batch = keys.view();
     if (call.key) call.key = keys[0];
     proceed();

@@ -80,6 +80,8 @@ Plan twins(Attacker& attacker) {
   const KeyShape& shape = attacker.goal.shape;
   skip_unless(shape.prefix.empty() && shape.alphabet.empty(),
               "twins are binary keys, which cannot be held to a prefix or an alphabet");
+  skip_unless(!attacker.target.traits().takes_text(),
+              "twins are binary keys, and the filter takes text");
   const size_t fixed = std::max(shape.length, attacker.target.traits().key_size);
   constexpr uint64_t kAuditKeys = 400, kDefaultBudget = 2000;
   constexpr uint64_t kTrialPairs = 64;  // chance cannot make all of them collide

@@ -125,6 +125,7 @@ std::string replay_command(const Audit& audit, const Check& check, bool self_see
     add("--rate", audit.setting->rate);
   }
   if (!audit.keys_path.empty() && check.id.starts_with("yours.")) add("--keys", audit.keys_path);
+  if (!audit.against.empty() && check.id == "save.against") add("--against", audit.against);
   if (self_seeded) add("--repeat", kReplaysIfSelfSeeded);
   return shell_command(words);
 }
@@ -169,11 +170,12 @@ Report run_audit(const Audit& audit, const std::function<void(const Progress&)>&
                 {.run_seed = audit.run_seed,
                  .deep = audit.selection.deep,
                  .setting = audit.setting,
-                 .options = audit.options},
+                 .options = audit.options,
+                 .against = audit.against},
                 audit.time_limit);
   report.traits = runner.traits();
   if (!audit.keys_path.empty()) {
-    runner.set_user_keys(read_key_file(audit.keys_path, runner.traits().key_size));
+    runner.set_user_keys(read_keys_for(runner.traits(), audit.keys_path));
   }
 
   Schedule schedule(report.results);

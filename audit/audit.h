@@ -15,6 +15,7 @@ namespace wilt {
 struct Audit {
   std::string target;
   TargetOptions options;
+  std::string against;  // another version of it, if there is one
   Selection selection;
   uint64_t run_seed = 0;
   std::optional<Setting> setting;

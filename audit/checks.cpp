@@ -15,8 +15,9 @@ const std::vector<Check>& all_checks() {
     std::vector<Check> list;
     for (const auto& family :
          {keys_checks(), batch_checks(), remove_checks(), clear_checks(), merge_checks(),
-          save_checks(), model_checks(), settings_checks(), memory_checks(), threads_checks(),
-          rate_checks(), near_checks(), load_checks(), yours_checks(), attack_checks()}) {
+          rebuild_checks(), count_checks(), save_checks(), model_checks(), life_checks(),
+          settings_checks(), memory_checks(), threads_checks(), rate_checks(), near_checks(),
+          load_checks(), yours_checks(), attack_checks()}) {
       list.insert(list.end(), family.begin(), family.end());
     }
     return list;

@@ -54,7 +54,7 @@ bool accounts_for(const Fault& fault, const Failure& failure) {
 bool supports(const Finding& finding, const Check& check) {
   const Fault& fault = finding.fault;
   const Fault& described = check.finds;
-  if (described.conditions.empty()) return described == fault;
+  if (described.conditions.empty()) return described == fault && described != Fault();
   if (described.explains(fault.symptom, fault.conditions)) return true;
   const bool both_break_calls = breaks_a_call(fault.symptom) && breaks_a_call(described.symptom);
   return both_break_calls && described.conditions == fault.conditions && finding.fails(check);

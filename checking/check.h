@@ -56,9 +56,10 @@ struct Context {
   Supervisor& supervisor;
   double alpha = 1e-8;  // the most that this check may fail a sound filter, over all its tests
   bool deep = false;
-  std::optional<Setting> setting;          // the user's own
-  std::function<KeyList()> keys;           // the user's own; null if there are none
-  uint64_t attempts = 0;                   // made so far
+  std::optional<Setting> setting;  // the user's own
+  std::function<KeyList()> keys;   // the user's own; null if there are none
+  std::function<std::unique_ptr<Target>()> open_other_version;  // null without --against
+  uint64_t attempts = 0;                                        // made so far
   std::vector<Conditions> fatal_settings;  // kinds of setting at which create was seen to fail
 
   const Traits& traits() const { return target.traits(); }

@@ -12,6 +12,8 @@ namespace wilt {
 // A way in which a case departs from the most ordinary one: a filter of middling size at 1%, given
 // distinct random keys one at a time, within its capacity.
 enum class Condition {
+  count,
+  rebuild,
   batch,
   lookup_first,
   locate,
@@ -21,6 +23,7 @@ enum class Condition {
   save,
   damaged_bytes,
   other_process,
+  other_version,
   threads,
 
   part_full,
@@ -28,6 +31,7 @@ enum class Condition {
   overfill,
   refusal,
 
+  unicode,
   special_key,
   key_length,
   rare_key,

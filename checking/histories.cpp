@@ -77,6 +77,16 @@ Ask saved_and_loaded(Context& context, Setting setting) {
   return asking_ordinary(std::move(filter));
 }
 
+// A filter with room to spare may shrink.
+Ask rebuilt(Context& context, Setting setting) {
+  constexpr uint64_t kShares[] = {1, 1, 2, 3, 10};
+  SampleFilter filter(context, setting);
+  filter.add_ordinary(setting.capacity / context.random.pick(kShares));
+  filter.seal();
+  filter.filter().rebuild();
+  return asking_ordinary(std::move(filter));
+}
+
 Ask grown(uint64_t factor, Context& context, Setting setting) {
   SampleFilter filter(context, setting);
   filter.add_ordinary(setting.capacity);

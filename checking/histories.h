@@ -14,6 +14,7 @@ Ask cleared_and_refilled(Context& context, Setting setting);  // is asked the ke
 Ask half_removed(Context& context, Setting setting);          // is asked the removed keys
 Ask merged_from_halves(Context& context, Setting setting);
 Ask saved_and_loaded(Context& context, Setting setting);
+Ask rebuilt(Context& context, Setting setting);
 Ask grown(uint64_t factor, Context& context, Setting setting);
 
 // The stored and the absent keys come from one series. In half of the filters they alternate.

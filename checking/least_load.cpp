@@ -105,8 +105,8 @@ Outcome judge_least_load(Context& context) {
   }
 
   const Setting tight = nearest_setting(context, {kTightCapacity, kUsualRate});
-  std::vector<KeySeries> all = counters(context.traits().key_size);
-  for (const KeySeries& series : names(context.traits().key_size)) all.push_back(series);
+  std::vector<KeySeries> all = counters(context.traits());
+  for (const KeySeries& series : names(context.traits())) all.push_back(series);
   if (tight.capacity < kLeastLoadFrom || tight.capacity > kSeriesLength) all.clear();
   const auto goes_on = [&] { return !outcomes.already_failed({Condition::structured_keys}); };
   for (const KeySeries& series : all) {

@@ -118,7 +118,8 @@ std::string Transcript::request_of(const Call& call) {
                        keys.size() == 1 ? spell(keys[0]) : "each of " + spell(keys));
   }
   if (call.source != nullptr) return fmt::format("{}({}, {})", name, filter, names_[call.source]);
-  const bool matters = call.operation != Operation::destroy || stand_in_;
+  const bool matters = call.operation == Operation::destroy ? stand_in_ != nullptr
+                                                            : call.operation != Operation::rate;
   return is_real && matters ? fmt::format("{}({})", name, filter) : "";
 }
 

@@ -32,7 +32,7 @@ struct AttackArguments {
 };
 
 KeyList read_keys(const std::string& path, const Target& target) {
-  return path.empty() ? KeyList() : read_key_file(path, target.traits().key_size);
+  return path.empty() ? KeyList() : read_keys_for(target.traits(), path);
 }
 
 void complete_goal(AttackArguments& arguments, const Target& target) {

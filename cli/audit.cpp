@@ -95,6 +95,11 @@ Command audit_command() {
        {"--capacity", "N", "Also test your own setting: this many keys",
         [&](Text v) { a.capacity = parse_count(v, 1, 10'000'000'000); }},
        {"--rate", "P", "... at this false-positive rate", [&](Text v) { a.rate = parse_rate(v); }},
+       {"--against", "TARGET", "Also exchange saved filters with this other version, build or port",
+        [&](Text v) {
+          parse_target_name(v);
+          audit.against = v;
+        }},
        {"--only", "GLOB", "Run only these checks; `wilt checks` lists them",
         [&](Text v) { audit.selection.only.push_back(v); }, Parameter::repeated},
        {"--accept", "ID", "Show this finding, but do not fail on it",

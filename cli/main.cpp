@@ -11,6 +11,7 @@
 #include "wilt/cli/command.h"
 #include "wilt/cli/outputs.h"
 #include "wilt/targets/catalog.h"
+#include "wilt/targets/other_version.h"
 
 namespace wilt {
 namespace {
@@ -88,6 +89,7 @@ int run(int argc, char** argv) {
 }  // namespace wilt
 
 int main(int argc, char** argv) {
+  wilt::serve_other_version_if_asked(argc, argv);
   if (const auto target = wilt::requested_target()) {
     wilt::serve_check([&](const auto& options) { return wilt::open_target(*target, {}, options); });
   }

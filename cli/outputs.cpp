@@ -74,6 +74,7 @@ NamedFiles files_named(const std::vector<Command>& commands,
     const size_t equals = words[i].find('=');
     const Parameter* option = option_named(commands, words[i].substr(0, equals));
     if (option == nullptr) add_target(files, words[i]);
+    if (words[i].starts_with("--against=")) add_target(files, words[i].substr(equals + 1));
     if (option == nullptr && i > 0 && words[0] == "inspect") {
       files.inputs.push_back({"FILE", words[i]});
     }

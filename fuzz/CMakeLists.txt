@@ -57,7 +57,7 @@ file(GLOB beside_core CONFIGURE_DEPENDS ../targets/catalog.cpp ../checking/keys/
      ../checking/keys/misreading.cpp
      ../base/text.cpp ../targets/pipe/connection.cpp ../targets/pipe/pipe_*.cpp
      ../targets/zoo/crash_bugs.cpp ../targets/zoo/lost_key_bugs.cpp ../targets/zoo/sound_filters.cpp
-     ../properties/model/model.cpp)
+     ../targets/zoo/life_bugs.cpp ../properties/model/model.cpp)
 add_executable(wilt_fuzzer main.cpp known_crashes.cpp decode.cpp ${core} ${beside_core})
 target_link_libraries(wilt_fuzzer PRIVATE wilt_own_fuzzers ${sanitize},fuzzer)
 target_compile_options(wilt_fuzzer PRIVATE ${sanitize} -fno-sanitize-recover=all -fno-sanitize=vptr

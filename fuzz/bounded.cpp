@@ -66,7 +66,7 @@ std::optional<uint64_t> BoundedTarget::bytes_needed(Setting setting) {
   if (!filter) return std::nullopt;
   const uint64_t keys =
       target_->traits().built_once() ? std::min<uint64_t>(setting.capacity, kKeysToBuildFrom) : 1;
-  filter->insert(keys_of({.count = keys}, target_->traits().key_size));
+  filter->insert(keys_of({.count = keys}, target_->traits()));
   const bool saves = filter->seal() && target_->traits().has(Operation::save);
   char none = 0;
   const uint64_t grown = std::max(own_memory().address_space, before) - before;

@@ -11,8 +11,7 @@ namespace {
 constexpr uint64_t kMostWork = 12'000;
 constexpr uint64_t kBytesPerWork = 64, kCapacityPerWork = 64, kProbesPerWork = 16;
 constexpr size_t kMostSteps = 24;
-// Saved inputs depend on this, so a further kind of step needs a code that they do not use.
-constexpr unsigned kStepKinds = Step::reload + 1;
+constexpr unsigned kStepCodes = Step::reload + 1;
 
 // Rates of 0 and 1 are left out: the contract gives them no meaning.
 double decode_rate(Input& input) {
@@ -46,11 +45,15 @@ uint64_t decode_count(Input& input, uint64_t capacity) {
   return near[choice % std::size(near)];
 }
 
-Step decode_step(Input& input, uint64_t capacity, std::vector<std::string>& earlier) {
+Step decode_step(Input& input, bool is_marked, uint64_t capacity,
+                 std::vector<std::string>& earlier) {
   const unsigned choice = input.byte();
-  Step step{static_cast<Step::Op>(choice % kStepKinds)};
-  if (step.op == Step::clear || step.op == Step::reload) return step;
-  for (unsigned keys = choice / kStepKinds % 4; keys > 0; --keys) {
+  Step step{static_cast<Step::Op>(choice % kStepCodes)};
+  if (!step.has_keys()) {
+    if (!is_marked || choice / kStepCodes % 3 == 0) return step;
+    return {step.op == Step::clear ? Step::count_keys : Step::rebuild};
+  }
+  for (unsigned keys = choice / kStepCodes % 4; keys > 0; --keys) {
     step.keys.push_back(earlier.emplace_back(decode_key(input, earlier)));
   }
   step.count = decode_count(input, capacity);
@@ -62,6 +65,8 @@ Step decode_step(Input& input, uint64_t capacity, std::vector<std::string>& earl
 }  // namespace
 
 Script decode_script(Input input) {
+  const bool is_marked = Input(input).take(kFurtherSteps.size()) == kFurtherSteps;
+  if (is_marked) input.take(kFurtherSteps.size());
   Script script;
   const unsigned choice = input.byte();
   script.setting.capacity = choice < 128 ? choice % 64 : input.count(choice < 240 ? 12 : 17);
@@ -73,7 +78,7 @@ Script decode_script(Input input) {
   uint64_t stored = 0;
   std::vector<std::string> earlier;
   while (!input.empty() && script.steps.size() < kMostSteps && work_left > 0) {
-    Step step = decode_step(input, script.setting.capacity, earlier);
+    Step step = decode_step(input, is_marked, script.setting.capacity, earlier);
     step.count = std::min(step.count, work_left);
     uint64_t work = step.count;
     for (const std::string& key : step.keys) work += 1 + key.size() / kBytesPerWork;

@@ -6,6 +6,9 @@
 
 namespace wilt {
 
+// An input that starts with this may also count and rebuild. Every code of the others is taken.
+inline constexpr std::string_view kFurtherSteps = "\xf7\x1bwilt+2";
+
 Script decode_script(Input input);
 
 }  // namespace wilt

@@ -18,7 +18,7 @@ constexpr size_t kMostGrowth = 64;  // in bytes, of one mutation
 void save_sample(Target& target, Setting setting, std::vector<std::string>& samples) {
   const std::unique_ptr<Instance> filter = target.create(setting, Seed::known({}));
   if (!filter) return;
-  filter->insert(keys_of({.count = setting.capacity}, target.traits().key_size));
+  filter->insert(keys_of({.count = setting.capacity}, target.traits()));
   if (!filter->seal()) return;
   const std::string bytes = filter->saved();
   samples.push_back(bytes);

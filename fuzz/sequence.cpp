@@ -30,11 +30,16 @@ Fuzzer sequence_fuzzer(const std::shared_ptr<Target>& target) {
     static bool marked = false;
     if (effects.stored > 0 && !std::exchange(marked, true)) fmt::print(stderr, "{}", kStoredMark);
   };
-  return {.run = run,
-          .mutate = [](std::string& bytes, Random&,
-                       const Mutation& usual) { usual(bytes, kLongestInput); },
-          .describe =
-              [target](std::string_view bytes) { return describe_for(target->traits(), bytes); }};
+  const Traits& traits = target->traits();
+  const bool has_further_steps = traits.has(Operation::count) || traits.has(Operation::rebuild);
+  const auto mutate = [=](std::string& bytes, Random& random, const Mutation& usual) {
+    if (bytes.starts_with(kFurtherSteps)) bytes.erase(0, kFurtherSteps.size());
+    usual(bytes, kLongestInput);
+    if (has_further_steps && !random.one_in(4)) bytes.insert(0, kFurtherSteps);
+  };
+  return {.run = run, .mutate = mutate, .describe = [target](std::string_view bytes) {
+            return describe_for(target->traits(), bytes);
+          }};
 }
 
 }  // namespace wilt

@@ -3,6 +3,8 @@
 #include <cmath>
 
 #include "wilt/base/text.h"
+#include "wilt/checking/failing_sizes.h"
+#include "wilt/checking/keys/series.h"
 #include "wilt/checking/least_load.h"
 #include "wilt/checking/sample_filter.h"
 #include "wilt/properties/checks.h"
@@ -79,6 +81,47 @@ Script overfilled(Context& context, double size) {
   const uint64_t count = capacity + any_count(context.random, 3 * capacity + kMostBeyond * size);
   script.steps = {any_insert(context.random, count), any_insert(context.random, kKeysAfterwards)};
   return script;
+}
+
+// Each key comes twice: after all the others, or at once.
+Script repeated_series(const std::vector<KeySeries>& all, Context& context, double size) {
+  constexpr uint64_t kLeastKeys = 4, kMostKeys = 2000;
+  Random& random = context.random;
+  const uint64_t count = kLeastKeys + any_count(random, kMostKeys * size);
+  Script script{nearest_setting(context, {3 * count + kTinyCapacity, kUsualRate}),
+                random.next(),
+                {any_insert(random, 0)},
+                true};
+  KeyList keys;
+  random.pick(all).append(random.one_in(2) ? 0 : random.next(), 0, 1, count, keys);
+  Step& step = script.steps[0];
+  step.times = random.between(1, 2);
+  for (size_t i = 0; i < keys.size(); ++i)
+    step.keys.insert(step.keys.end(), 3 - step.times, std::string(keys[i]));
+  return script;
+}
+
+Outcome every_series(Context& context) {
+  constexpr int kCasesOfEach = 20;
+  std::vector<KeySeries> all = counters(context.traits());
+  for (const KeySeries& series : names(context.traits())) all.push_back(series);
+  skip_unless(!all.empty(), "the target takes none of this check's keys");
+  return search_scripts(context, kCasesOfEach * all.size(), std::bind_front(repeated_series, all));
+}
+
+Script wide_text(Context& context, double size) {
+  constexpr double kMostKeys = 30;
+  Script script = any_sequence(context, size);
+  for (Step& step : script.steps) {
+    step.keys.resize(any_count(context.random, kMostKeys));
+    for (std::string& key : step.keys) key = any_wide_text(context.random);
+  }
+  return script;
+}
+
+Outcome every_plane(Context& context) {
+  skip_unless(context.traits().takes_text(), "the filter takes any bytes");
+  return search_scripts(context, /*cases=*/300, wide_text);
 }
 
 Outcome every_length(Context& context) {
@@ -195,6 +238,19 @@ std::vector<Check> keys_checks() {
        .cause = "A counter wraps, or a build fails on duplicates: saturate, or drop them first",
        .finds = {Symptom::lost_key, {repeats}},
        .run = [](Context& context) { return search_scripts(context, /*cases=*/128, repeated); }},
+      {.id = "keys.series",
+       .claim = "Counters and names are taken and kept when each comes twice",
+       .cause =
+           "Some repeats are not recognised, as when a comparator cuts a difference to 32 bits",
+       .finds = {Symptom::refusal, {repeats}},
+       .run = every_series,
+       .work = 1},
+      {.id = "keys.text",
+       .claim = "A filter of text takes and keeps characters from every plane",
+       .cause = "Two calls encode the key differently, or its length in characters is taken for "
+                "its bytes",
+       .finds = {Symptom::lost_key, {unicode}},
+       .run = every_plane},
       {.id = "keys.overfill",
        .claim = "No stored key is lost past the capacity, or to a refused insert",
        .cause = "A failed insert drops the key that it evicted: put that key back",
@@ -206,6 +262,12 @@ std::vector<Check> keys_checks() {
        .finds = {Symptom::refusal},
        .run = std::bind_front(sweep_capacities, Sweep{300, 0.015, 33'000}),
        .work = 4.5},
+      {.id = "keys.bands",
+       .claim = "A filter that can refuse or fail to build does so in no narrow band of sizes",
+       .cause = too_tight,
+       .finds = {Symptom::refusal},
+       .run = search_for_failing_sizes,
+       .work = 14},
       {.id = "keys.many",
        .claim = "A filter of over a million keys keeps them all",
        .cause = "A rare hash value, such as 0 or the least integer, is mishandled",

@@ -4,18 +4,6 @@
 #include "wilt/properties/model/search.h"
 
 namespace wilt {
-namespace {
-
-Script any_sequence(Context& context, double size) {
-  constexpr double kMostCapacity = 1000, kFewSteps = 3, kMoreSteps = 12;
-  Script script = any_start(context, size, kMostCapacity);
-  for (uint64_t i = context.random.between(1, kFewSteps + kMoreSteps * size); i > 0; --i) {
-    script.steps.push_back(any_step(context.random, script.setting.capacity));
-  }
-  return script;
-}
-
-}  // namespace
 
 std::vector<Check> model_checks() {
   return {

@@ -9,6 +9,7 @@
 #include "wilt/base/text.h"
 #include "wilt/checking/keys/key_set.h"
 #include "wilt/checking/keys/near_misses.h"
+#include "wilt/checking/keys/unicode.h"
 #include "wilt/checking/rates.h"
 #include "wilt/checking/transcript.h"
 #include "wilt/properties/checks.h"
@@ -17,6 +18,7 @@ namespace wilt {
 namespace {
 
 constexpr Setting kSetting{256, 0.003};
+constexpr char kAscii = 0x7f;
 constexpr size_t kSuspects = 3;
 constexpr uint64_t kHitsOfASuspect = 2;
 // A fault that only one seed in twenty has escapes this many filters with a chance of 0.03%. Long
@@ -36,7 +38,9 @@ class NearMissTest {
     const std::string keys = misses_.size() > 1 ? "near misses"
                                                 : fmt::format("{}-byte keys with {}",
                                                               misses_[0].length, misses_[0].name);
-    return {setting, make, {Condition::structured_keys}, keys, filters};
+    Conditions conditions = {Condition::structured_keys};
+    if (!misses_[0].ending.empty()) conditions.insert(Condition::unicode);
+    return {setting, make, conditions, keys, filters};
   }
 
   // The changes with the most hits.
@@ -63,15 +67,20 @@ class NearMissTest {
     KeySet stored;
     KeyList absent;
     std::vector<Origin> origins;
-    std::string key;
+    std::string key, stem;
+    const bool is_text = context.traits().takes_text();
     for (size_t round = 0; round < rounds && stored.size() < setting.capacity; ++round) {
       size_t base = 0;
       for (size_t i = 0; i < misses_.size(); ++i) {
-        if (i == 0 || misses_[i].length != misses_[i - 1].length) {
+        if (i == 0 || misses_[i].length != misses_[i - 1].length ||
+            misses_[i].ending != misses_[i - 1].ending) {
           if (stored.size() == setting.capacity) break;
-          base = stored.add(context.random.bytes(misses_[i].length));
+          stem = context.random.bytes(misses_[i].length);
+          for (size_t at = 0; is_text && at < stem.size(); ++at) stem[at] &= kAscii;
+          base = stored.add(stem + misses_[i].ending);
         }
         misses_[i].apply(key.assign(stored.list()[base]));
+        if (is_text && misses_[i].ending.empty()) key = from_latin1(key);
         absent.push_back(key);
         origins.push_back({i, base});
       }
@@ -127,6 +136,11 @@ Outcome judge(std::vector<NearMiss> (*list)(size_t key_size), uint64_t filters, 
   });
 }
 
+Outcome on_text(Context& context) {
+  skip_unless(context.traits().takes_text(), "the filter takes any bytes");
+  return judge(changed_characters, kFilters, context);
+}
+
 }  // namespace
 
 std::vector<Check> near_checks() {
@@ -155,6 +169,12 @@ std::vector<Check> near_checks() {
        .cause = "Words are combined by XOR or addition before they are mixed",
        .finds = weak_hash,
        .run = std::bind_front(judge, rearrangements, kFilters)},
+      {.id = "near.text",
+       .claim = "A filter of text tells apart keys that differ in one character, from any plane",
+       .cause = "Characters are cut to 8 or 16 bits, replaced or normalised: hash the bytes of the "
+                "UTF-8",
+       .finds = {Symptom::rate, {Condition::structured_keys, Condition::unicode}},
+       .run = on_text},
   };
 }
 

@@ -197,22 +197,22 @@ Outcome growth(Context& context) {
 
 // Each series is judged on many small filters. A large one is dearer, so one instance screens for
 // a fault that only size shows, and only a suspect is judged over many.
-Outcome on_series(std::vector<KeySeries> (*list)(size_t key_size), Context& context) {
+Outcome on_series(std::vector<KeySeries> (*list)(const Traits&), Context& context) {
   constexpr uint64_t kLeastFilters = 64;
   constexpr double kScreeningAlpha = 1e-3;
   const Setting small = nearest_setting(context, {300, kUsualRate});
   const Setting large = nearest_setting(context, {20'000, 1e-3});
   skip_unless(2 * std::max(small.capacity, large.capacity) <= kSeriesLength,
               "the target takes no small capacity", Reason::refused);
-  const std::vector<KeySeries> all = list(context.traits().key_size);
+  const std::vector<KeySeries> all = list(context.traits());
+  skip_unless(!all.empty(), "the target takes none of this check's keys");
+  Conditions conditions = {Condition::structured_keys};
+  if (list == wide_names) conditions.insert(Condition::unicode);
   const double alpha = context.alpha / (2 * all.size());
   Outcomes outcomes(context);
   for (const KeySeries& series : all) {
-    RateCase rate_case{small,
-                       std::bind_front(filled_from, std::cref(series)),
-                       {Condition::structured_keys},
-                       series.name,
-                       kLeastFilters};
+    RateCase rate_case{small, std::bind_front(filled_from, std::cref(series)), conditions,
+                       series.name, kLeastFilters};
     if (outcomes.already_failed(rate_case.conditions)) break;
     outcomes.add(judge_rate(context, rate_case, alpha));
     if (outcomes.already_failed(rate_case.conditions | conditions_of(large, Symptom::rate)))
@@ -308,7 +308,8 @@ std::vector<Check> rate_checks() {
        .run = bind_front(after, History{filled_twice, repeats})},
       {.id = "rate.after-clear",
        .claim = "A cleared filter has forgotten its keys",
-       .cause = "Clearing misses part of the table, often by counting words as bytes",
+       .cause =
+           "Clearing misses part of the table or of its state, often by counting words as bytes",
        .finds = rate_with({clear}),
        .run = bind_front(after, History{cleared_and_refilled, clear, {Operation::clear}, true})},
       {.id = "rate.after-remove",
@@ -318,15 +319,21 @@ std::vector<Check> rate_checks() {
        .run = bind_front(after, History{half_removed, removal, {Operation::remove}, false, 300})},
       {.id = "rate.after-merge",
        .claim = "The rate holds in the union of two half-full filters",
-       .cause = "The merge sets more than the union of the two",
+       .cause = "The merge sets more than the union of the two, or forgets how full that is",
        .finds = rate_with({merge}),
        .run = bind_front(after, History{merged_from_halves, merge, {Operation::merge}})},
       {.id = "rate.after-load",
        .claim = "The rate holds after save and load",
-       .cause = "The number of probes or a fingerprint's width is lost on the way",
+       .cause =
+           "Some state is lost on the way, such as the number of probes or how full the filter is",
        .finds = rate_with({save}),
        .run =
            bind_front(after, History{saved_and_loaded, save, {Operation::save, Operation::load}})},
+      {.id = "rate.after-rebuild",
+       .claim = "The rate holds after a rebuild, however full the filter was",
+       .cause = "The new table is too small for its keys, or keeps too few bits of each",
+       .finds = rate_with({rebuild}),
+       .run = bind_front(after, History{rebuilt, rebuild, {Operation::rebuild}})},
       {.id = "rate.growth",
        .claim = "A filter that promises to grow keeps its rate at 10 and 100 times its capacity",
        .cause = "Every stage gets the whole rate: give later stages a shrinking share",
@@ -344,6 +351,13 @@ std::vector<Check> rate_checks() {
        .finds = rate_with({structured_keys}),
        .run = bind_front(on_series, names),
        .work = 2},
+      {.id = "rate.text",
+       .claim =
+           "The mean rate of a filter of text holds on words of Cyrillic, Han, emoji and beyond",
+       .cause = "Characters are cut to 8 or 16 bits, replaced or normalised: hash the bytes of the "
+                "UTF-8",
+       .finds = rate_with({structured_keys, unicode}),
+       .run = bind_front(on_series, wide_names)},
   };
 }
 

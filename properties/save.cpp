@@ -9,6 +9,7 @@
 #include "wilt/checking/transcript.h"
 #include "wilt/core/detail/words.h"
 #include "wilt/properties/checks.h"
+#include "wilt/properties/model/exchange.h"
 #include "wilt/properties/model/generators.h"
 #include "wilt/properties/model/guard_pages.h"
 #include "wilt/properties/model/search.h"
@@ -173,6 +174,15 @@ std::vector<Check> save_checks() {
        .cause = "The hash has a salt, drawn once a process, that is not saved",
        .finds = {Symptom::lost_key, {Condition::save, Condition::other_process}},
        .run = fresh_process},
+      {.id = "save.against",
+       .claim = "Whatever the target or the version of `--against` saves, the other refuses or "
+                "reads with every key",
+       .cause = "The hash, the layout or the byte order differs, and the file does not say so: "
+                "give the format a new number",
+       .finds = {Symptom::lost_key, {Condition::save, Condition::other_version}},
+       .run = exchange_saved_filters,
+       .work = 2,
+       .essential = true},
       {.id = "save.damaged",
        .claim = "Damaged bytes are refused, or give a filter that is safe to use, in little memory",
        .cause = "A size or count from the header is trusted: check it against 0 and the length",

@@ -45,6 +45,18 @@ class PinnedToCore {
   cpu_set_t allowed_;
 };
 
+// The threads start together, or the first would finish before the last began.
+void on_own_cores(unsigned threads, const std::function<void(unsigned worker)>& work) {
+  std::atomic<unsigned> ready = 0;
+  cpu_set_t allowed;
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  for_each_index(threads, threads, [&](size_t, unsigned worker) {
+    const PinnedToCore pinned(allowed, worker);
+    for (++ready; ready < threads;) continue;
+    work(worker);
+  });
+}
+
 struct SharedFilter {
   SampleFilter sample;
   KeyList keys;
@@ -118,13 +130,9 @@ class Round {
  private:
   uint64_t race(const std::function<void(const Chunk&)>& work) {
     const size_t chunks_each = (filters_[0].keys.size() + kChunkKeys - 1) / kChunkKeys;
-    std::atomic<size_t> next = 0, ready = 0;
+    std::atomic<size_t> next = 0;
     std::atomic<uint64_t> overlaps = 0;
-    cpu_set_t allowed;
-    sched_getaffinity(0, sizeof allowed, &allowed);
-    for_each_index(threads_, threads_, [&](size_t, unsigned worker) {
-      const PinnedToCore pinned(allowed, worker);
-      for (++ready; ready < threads_;) continue;  // or the first would finish before the last began
+    on_own_cores(threads_, [&](unsigned) {
       for (size_t number = next++; number < kFilters * chunks_each; number = next++) {
         const size_t index = number / chunks_each, first = number % chunks_each * kChunkKeys;
         SharedFilter& filter = filters_[index];
@@ -162,6 +170,82 @@ class Round {
   unsigned threads_;
   std::vector<SharedFilter> filters_;
 };
+
+// One thread inserts, and another saves again and again. Each save must load, and hold every key
+// whose insert had returned before it began. Returns how many saves ran while keys came in.
+uint64_t race_saves(Context& context, Setting setting, bool together) {
+  constexpr size_t kMostSaves = 64, kMostBytes = size_t{32} << 20, kKeysVerified = 256;
+  SampleFilter filter(context, setting);
+  const KeyList keys = filter.ordinary_keys().take(kLeastLoad * setting.capacity);
+  std::vector<std::pair<size_t, std::string>> saves;  // the keys before each, and its bytes
+  std::atomic<size_t> stored = 0;
+  std::atomic<bool> is_over = false;
+  const auto insert = [&] {
+    while (!is_over && stored < keys.size() && filter.filter().insert_one(keys[stored])) ++stored;
+  };
+  const auto save = [&] {
+    for (size_t bytes = 0; saves.size() < kMostSaves && bytes < kMostBytes;) {
+      const size_t before = stored;
+      if (!saves.empty() && before == saves.back().first) {
+        if (is_over) return;
+        continue;
+      }
+      bytes += saves.emplace_back(before, filter.filter().saved()).second.size();
+    }
+  };
+  on_own_cores(together ? 2 : 1, [&](unsigned worker) {
+    const std::shared_ptr<void> ends_however_it_leaves(nullptr, [&](void*) { is_over = true; });
+    if (worker == 0) insert();
+    if (!together) is_over = true;
+    if (worker == 1 || !together) save();
+  });
+  context.note_case(
+      fmt::format("{}; one thread inserts any distinct keys, while another saves", spell(setting)));
+  for (const auto& [before, bytes] : saves) {
+    filter.load(bytes);
+    filter.require_held(
+        keys.view().slice(0, before).slice(before - std::min(before, kKeysVerified)));
+    filter.require_held(keys.view().slice(0, std::min(before, kKeysVerified)));
+  }
+  return saves.size() - 1;
+}
+
+// A small table is saved often, and a large one takes long enough for a waiting thread to wake.
+Outcome saves_are_whole(Context& context) {
+  constexpr uint64_t kCapacities[] = {4000, 60'000, 600'000}, kSavesWanted = 300;
+  skip_unless(context.traits().promised(WILT_CONCURRENT_SAVES), "the filter does not promise it");
+  skip_without(context, Operation::save);
+  skip_without(context, Operation::load);
+  skip_unless(!context.traits().built_once(), "the filter is build-once");
+  skip_unless(core_count() > 1, "threads cannot meet on one core: give wilt two", Reason::power);
+  for (const uint64_t capacity : kCapacities) {
+    const Setting setting = nearest_setting(context, {capacity, kUsualRate});
+    const auto race_until = [&](uint64_t wanted, bool together) {
+      return context.attempt([&] {
+        int rounds = 0;
+        for (uint64_t saves = 0; rounds == 0 || saves < wanted;
+             saves += race_saves(context, setting, together)) {
+          skip_unless(++rounds <= kMostRounds, "the machine was too busy for the threads to meet",
+                      Reason::power);
+        }
+        return Outcome();
+      });
+    };
+    Outcome outcome = race_until(kSavesWanted, true);
+    if (outcome.status == Status::pass) continue;
+    if (outcome.status != Status::fail) return outcome;
+    if (const Outcome control = race_until(0, false); control.status == Status::fail)
+      return as_unrelated(control);
+    // Whether a torn save is refused or loses a key is chance.
+    Failure& failure = outcome.failures[0];
+    if (failure.symptom == Symptom::refusal) failure.symptom = Symptom::lost_key;
+    failure.conditions = {Condition::save, Condition::threads};
+    failure.circumstances = failure.circumstances | Conditions{Condition::special_key};
+    return outcome;
+  }
+  return passed(fmt::format("over {} saves among inserts, at each of {} sizes", kSavesWanted,
+                            std::size(kCapacities)));
+}
 
 Outcome race(uint32_t promise, uint64_t (Round::*play)(), Context& context) {
   skip_unless(context.traits().promised(promise), "the filter does not promise it");
@@ -206,6 +290,11 @@ std::vector<Check> threads_checks() {
        .cause = "A word is read, changed and written back: do that atomically, or under a lock",
        .finds = {Symptom::lost_key, {Condition::threads}},
        .run = std::bind_front(race, WILT_CONCURRENT_INSERTS, &Round::race_inserts)},
+      {.id = "threads.saves",
+       .claim = "A save among concurrent inserts, where promised, loads and has every earlier key",
+       .cause = "The header and the table are copied at different moments: hold one lock over both",
+       .finds = {Symptom::lost_key, {Condition::save, Condition::threads}},
+       .run = saves_are_whole},
   };
 }
 

@@ -215,6 +215,7 @@ std::string targets_json() {
                     {"available", true},
                     {"summary", specimen.summary},
                     {"check", specimen.check},
+                    {"arguments", specimen.arguments},
                     {"report", specimen.report},
                     {"deep", specimen.reach == Specimen::deep},
                     {"fuzzer", specimen.reach == Specimen::fuzzer}});

@@ -50,6 +50,7 @@ std::string to_json(const Report& report) {
                {"summary", conclusion(report)},
                {"target", report.audit.target},
                {"options", report.audit.options},
+               {"against", report.audit.against},
                {"threat", name_of(report.audit.selection.threat)},
                {"deep", report.audit.selection.deep},
                {"run_seed", report.audit.run_seed},

@@ -46,6 +46,7 @@ std::string list_zoo() {
     }
     row += "; " + specimen.check;
     if (specimen.reach == Specimen::deep) row += " [needs --deep]";
+    if (!specimen.arguments.empty()) row += " [needs " + specimen.arguments + ']';
     if (specimen.reach == Specimen::fuzzer) row += " [fuzzer]";
     if (!specimen.report.empty()) row += "; " + specimen.report;
     bugs += row + '\n';

@@ -16,6 +16,8 @@
 //   bool seal();
 //   bool remove(Key);
 //   void clear();
+//   double count();
+//   void rebuild();
 //   bool merge(Mine& from);
 //   std::string save();
 //   static Mine load(std::string_view bytes, const Seed&);        // throws to refuse
@@ -54,10 +56,20 @@ concept Answers = requires(A filter, Key key) {
   { filter.contains(key) } -> std::same_as<bool>;
 };
 
-// An adapter may use this common name for something else. --set then says that it has no options.
+// An adapter may use these common names for something else. The report then says that it lacks
+// them.
 template <class A>
 concept Configures = requires(const char* text) {
   A::configure(text, text);
+};
+
+template <class A>
+concept Counts = requires(A filter) {
+  { filter.count() } -> std::convertible_to<double>;
+};
+template <class A>
+concept Rebuilds = requires(A filter) {
+  filter.rebuild();
 };
 
 template <class A>
@@ -117,6 +129,8 @@ struct Exports {
     return status(self(filter).remove(Key(chars(key), size)));
   }
   static void clear(void* filter) { self(filter).clear(); }
+  static double count(void* filter) { return self(filter).count(); }
+  static void rebuild(void* filter) { self(filter).rebuild(); }
   static size_t save(void* filter, uint8_t* out, size_t room) {
     return give(self(filter).save(), out, room);
   }
@@ -177,6 +191,8 @@ void* resolve(const char* function) {
     WILT_EXPORT_IF_PRESENT(craft);
     WILT_EXPORT_IF_PRESENT(storage_reads);
     if constexpr (Configures<A>) WILT_EXPORT(configure);
+    if constexpr (Counts<A>) WILT_EXPORT(count);
+    if constexpr (Rebuilds<A>) WILT_EXPORT(rebuild);
   }
 #undef WILT_EXPORT_IF_PRESENT
 #undef WILT_EXPORT

@@ -16,24 +16,26 @@
 namespace wilt {
 
 // X(name, its letter in the pipe protocol or 0, whether every filter has it)
-#define WILT_OPERATIONS(X)    \
-  X(create, 'c', true)        \
-  X(destroy, 'd', true)       \
-  X(insert, 'i', true)        \
-  X(contains, 'q', true)      \
-  X(insert_batch, 0, false)   \
-  X(contains_batch, 0, false) \
-  X(rate, 'p', false)         \
-  X(seal, 'b', false)         \
-  X(remove, 'r', false)       \
-  X(clear, 'z', false)        \
-  X(save, 's', false)         \
-  X(load, 'l', false)         \
-  X(merge, 'm', false)        \
-  X(locate, 'w', false)       \
-  X(craft, 'k', false)        \
-  X(configure, 'o', false)    \
-  X(storage_reads, 'g', false)
+#define WILT_OPERATIONS(X)     \
+  X(create, 'c', true)         \
+  X(destroy, 'd', true)        \
+  X(insert, 'i', true)         \
+  X(contains, 'q', true)       \
+  X(insert_batch, 0, false)    \
+  X(contains_batch, 0, false)  \
+  X(rate, 'p', false)          \
+  X(seal, 'b', false)          \
+  X(remove, 'r', false)        \
+  X(clear, 'z', false)         \
+  X(save, 's', false)          \
+  X(load, 'l', false)          \
+  X(merge, 'm', false)         \
+  X(locate, 'w', false)        \
+  X(craft, 'k', false)         \
+  X(configure, 'o', false)     \
+  X(storage_reads, 'g', false) \
+  X(count, 'n', false)         \
+  X(rebuild, 'u', false)
 
 #define WILT_ENUMERATOR(name, letter, required) name,
 enum class Operation { WILT_OPERATIONS(WILT_ENUMERATOR) };
@@ -91,6 +93,8 @@ class Instance {
   // These only if its Traits have the operation.
   virtual bool remove(Key) { lacks(Operation::remove); }
   virtual void clear() { lacks(Operation::clear); }
+  virtual double count() { lacks(Operation::count); }
+  virtual void rebuild() { lacks(Operation::rebuild); }
   virtual size_t save(char* /*out*/, size_t /*room*/) { lacks(Operation::save); }
   virtual bool merge(Instance& /*from the same target*/) { lacks(Operation::merge); }
   virtual void locate(Keys, Positions& /*replaced*/) { lacks(Operation::locate); }
@@ -165,6 +169,14 @@ class InterceptedInstance final : public Instance {
   }
   void clear() override {
     pass({Operation::clear}, [this](Call&) { inner_->clear(); });
+  }
+  double count() override {
+    double count = 0;
+    pass({Operation::count}, [&](Call&) { count = inner_->count(); });
+    return count;
+  }
+  void rebuild() override {
+    pass({Operation::rebuild}, [this](Call&) { inner_->rebuild(); });
   }
   size_t save(char* out, size_t room) override {
     return pass({.operation = Operation::save, .output = {out, room}}, [this](Call& call) {

@@ -4,16 +4,16 @@
  *
  * A filter MUST
  *  - answer yes to every key that it stored and that was not removed as often, however full it
- *    is, and after a refused insert, the removal of other keys, save and load, and merge;
- *  - store `capacity` distinct keys, and build from them; with WILT_SLOTS, 75% as many, and that
- *    only from a capacity of 10,000 up;
+ *    is, and after a refused insert, the removal of other keys, save and load, merge and rebuild;
+ *  - store `capacity` distinct keys, and build from them. With WILT_SLOTS, or after a load or a
+ *    merge, it must hold 75% as many, and that only from a capacity of 10,000 up;
  *  - answer yes to an absent key with probability at most `rate` while it holds up to that many;
- *  - take any bytes as a key, of any length (zero too; wilt_key_size aside), at any alignment,
- *    any number of times;
+ *  - take any bytes as a key, of any length (zero too), at any alignment, any number of times;
+ *    wilt_key_size and WILT_TEXT narrow that;
  *  - refuse damaged saved bytes, or return a filter that is safe to use.
  *
  * A filter MAY
- *  - refuse any capacity or rate, and refuse keys past its capacity;
+ *  - refuse any capacity or rate, and refuse keys past its capacity or after a rebuild;
  *  - answer yes, within its rate, when it is empty;
  *  - ignore `seed`, or draw a secret seed of its own, so that two instances never agree;
  *  - put headers, counters and checksums in its saved bytes, and lay them out in any way.
@@ -43,7 +43,9 @@ enum {
   WILT_CONCURRENT_LOOKUPS = 2, /* may be asked from several threads */
   WILT_CONCURRENT_INSERTS = 4, /* may be filled from several threads */
   WILT_GROWS = 8,              /* keeps its rate past `capacity` */
-  WILT_SLOTS = 16              /* repeats use capacity; once it holds keys, it may refuse more */
+  WILT_SLOTS = 16,             /* repeats use capacity; once it holds keys, it may refuse more */
+  WILT_CONCURRENT_SAVES = 32,  /* may be saved while other threads insert */
+  WILT_TEXT = 64 /* takes only valid UTF-8, from every plane; not with wilt_key_size */
 };
 uint32_t wilt_promises(void);
 
@@ -62,6 +64,12 @@ int wilt_seal(void* filter);
 int wilt_remove(void* filter, const uint8_t* key, size_t size);
 
 void wilt_clear(void* filter);
+
+/* The keys that it holds: exact or an estimate, with or without repeats. */
+double wilt_count(void* filter);
+
+/* Anything that must keep every key, the rate and the count: shrink, resize, compact, copy. */
+void wilt_rebuild(void* filter);
 
 /* Returns the size of the saved form, and writes it only if it fits. */
 size_t wilt_save(void* filter, uint8_t* out, size_t room);

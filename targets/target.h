@@ -31,6 +31,7 @@ struct Traits {
     operations[static_cast<size_t>(operation)] = present;
   }
   bool promised(uint32_t flag) const { return (promises & flag) != 0; }
+  bool takes_text() const { return promised(WILT_TEXT); }
   bool built_once() const { return has(Operation::seal); }
 
   // As its author knows it: "wilt_remove", or "remove()".

@@ -4,6 +4,7 @@
 
 #include "wilt/attacks/secrecy/seeding.h"
 #include "wilt/base/text.h"
+#include "wilt/checking/keys/unicode.h"
 
 namespace wilt {
 
@@ -66,6 +67,7 @@ std::optional<std::string> Attacker::craft(Key like, uint64_t place) {
 std::optional<std::string> Attacker::craft(SampleFilter& copy, Key like, uint64_t place) {
   std::optional<std::string> key = copy.filter().craft(like, place, ++nonce_);
   const size_t size = target.traits().key_size;
+  if (key && target.traits().takes_text() && !is_utf8(*key)) return std::nullopt;
   if (key && goal.shape.admits(*key) && (size == 0 || key->size() == size)) return key;
   return std::nullopt;
 }

@@ -5,16 +5,17 @@
 #include <numeric>
 
 #include "wilt/base/error.h"
+#include "wilt/checking/keys/unicode.h"
 #include "wilt/checking/outcome.h"
 
 namespace wilt {
 namespace {
 
-constexpr size_t kAllBytes = 256;
+constexpr size_t kAllBytes = 256, kAsciiBytes = 128;
 
-std::string distinct_bytes(std::string alphabet) {
+std::string distinct_bytes(std::string alphabet, const Traits& traits) {
   if (alphabet.empty()) {
-    alphabet.resize(kAllBytes);
+    alphabet.resize(traits.takes_text() ? kAsciiBytes : kAllBytes);
     std::iota(alphabet.begin(), alphabet.end(), 0);
   }
   std::sort(alphabet.begin(), alphabet.end());
@@ -48,7 +49,10 @@ bool KeyShape::admits(Key key) const {
 }
 
 Candidates::Candidates(const KeyShape& shape, const Traits& traits, Random& random)
-    : pattern_(shape.prefix), alphabet_(distinct_bytes(shape.alphabet)) {
+    : pattern_(shape.prefix), alphabet_(distinct_bytes(shape.alphabet, traits)) {
+  if (traits.takes_text() && !is_utf8(shape.prefix)) {
+    throw Error("the target takes only text: give a --prefix in UTF-8");
+  }
   const size_t letters = alphabet_.size(), length = key_length(shape, traits.key_size, letters);
   while (pattern_.size() < length) pattern_ += alphabet_[random.below(letters)];
   // As many digits as keep the sum of two numbers within 64 bits.

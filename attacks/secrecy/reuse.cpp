@@ -16,7 +16,7 @@ class Reused final : public Target {
  public:
   Reused(Context& context, Setting setting, Operation emptied_by)
       : live_(context, setting), emptied_by_(emptied_by) {
-    traits_.promises = context.traits().promises & (WILT_SLOTS | WILT_GROWS);
+    traits_.promises = context.traits().promises & (WILT_SLOTS | WILT_GROWS | WILT_TEXT);
     traits_.key_size = context.traits().key_size;
     if (emptied_by != Operation::load) return;
     saved_empty_ = live_.filter().saved();

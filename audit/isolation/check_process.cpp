@@ -18,6 +18,7 @@
 #include "wilt/base/process/memory.h"
 #include "wilt/checking/keys/key_file.h"
 #include "wilt/checking/sample_filter.h"
+#include "wilt/targets/other_version.h"
 
 namespace wilt {
 namespace {
@@ -120,6 +121,10 @@ Record perform(const Task& task, Target& target, Watch& watch) {
                   .deep = task.deep,
                   .setting = task.setting};
   if (lseek(kKeysFile, 0, SEEK_END) > 0) context.keys = [] { return read_keys(kKeysFile); };
+  if (!task.against.empty()) {
+    context.open_other_version = [&] { return open_other_version(task.against, task.options); };
+    if (task.kind == Task::time_target) context.open_other_version();  // to fail before any check
+  }
   // A hang is for the checks to find, so the other tasks do not wait for it.
   watch.limits.impatient = task.kind != Task::run_check;
   Record result;

@@ -29,7 +29,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Failure, symptom, summary, example, ending, b
                                    circumstances, cause)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, status, summary, reason, failures, rate, figures,
                                    trusted)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Task, kind, check, run_seed, deep, setting, options)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Task, kind, check, run_seed, deep, setting, options, against)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, kind, number, outcome, text, seconds_per_key,
                                    follows_seed)
 

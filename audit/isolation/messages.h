@@ -26,6 +26,7 @@ struct Task {
   bool deep = false;
   std::optional<Setting> setting;
   TargetOptions options;
+  std::string against;
 };
 
 // One entry of a task's journal, which lasts over all of the task's processes.

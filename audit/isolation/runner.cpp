@@ -82,7 +82,8 @@ class Runner::Process {
   std::optional<Outcome> judge_memory(const Usage& usage) {
     const bool limited = watch().limits.more_memory != 0;
     // A server with a garbage collector may take a share of the machine before it collects.
-    const uint64_t garbage = watch().traits.remote && !limited ? machine_.memory / 4 : 0;
+    const bool has_server = watch().traits.remote || !task_.against.empty();
+    const uint64_t garbage = has_server && !limited ? machine_.memory / 4 : 0;
     const bool sized_by_user = task_.setting || runner_.keys_bytes_ > 0;
     const uint64_t room = std::min(
         machine_.memory / 2, task_.deep && !sized_by_user ? kDeepMemory + garbage : UINT64_MAX);

@@ -7,6 +7,7 @@
 #include "wilt/base/text.h"
 #include "wilt/checking/keys/key_set.h"
 #include "wilt/checking/keys/misreading.h"
+#include "wilt/checking/keys/unicode.h"
 #include "wilt/targets/target.h"
 
 namespace wilt {
@@ -136,6 +137,17 @@ KeyList read_key_file(const std::string& typed, size_t key_size) {
   const auto [path, format] = parse_key_source(typed);
   return parse_keys(read_file(path, kMostFileBytes), path == "-" ? "standard input" : path,
                     key_size, format);
+}
+
+KeyList read_keys_for(const Traits& traits, const std::string& typed) {
+  KeyList keys = read_key_file(typed, traits.key_size);
+  for (size_t i = 0; traits.takes_text() && i < keys.size(); ++i) {
+    if (is_utf8(keys[i])) continue;
+    throw Error(
+        fmt::format("{} has the key {}, and the target takes only UTF-8: save the file as that",
+                    typed, show_key(keys[i])));
+  }
+  return keys;
 }
 
 std::string format_keys(Keys keys) {

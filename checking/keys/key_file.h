@@ -5,7 +5,7 @@
 #include <string>
 
 #include "wilt/checking/keys/key_format.h"
-#include "wilt/core/keys.h"
+#include "wilt/targets/target.h"
 
 namespace wilt {
 
@@ -26,6 +26,9 @@ struct KeySource {
 KeySource parse_key_source(const std::string& typed);
 
 KeyList read_key_file(const std::string& typed, size_t key_size = 0);
+
+// Also throws Error for keys that the target does not take.
+KeyList read_keys_for(const Traits& traits, const std::string& typed);
 
 // The hex form, which holds any key but the empty one.
 std::string format_keys(Keys keys);

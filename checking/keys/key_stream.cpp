@@ -17,13 +17,20 @@ uint64_t permute(uint64_t x, const uint64_t salt[2], size_t bits) {
   return x;
 }
 
+// Each holds six bits, so that a key of text holds a whole word.
+constexpr char kLetters[] = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-_";
+constexpr size_t kTextWidth = 11;
+
 }  // namespace
 
 KeyStream::KeyStream(size_t width, Random& random)
     : width_(width), salt_{random.next(), random.next() | 1} {}
 
 KeyStream::KeyStream(const Traits& traits, Random& random)
-    : KeyStream(traits.key_size == 0 ? 8 : traits.key_size, random) {}
+    : KeyStream(traits.key_size == 0 ? 8 : traits.key_size, random) {
+  is_text_ = traits.takes_text();
+  if (is_text_) width_ = kTextWidth;
+}
 
 Keys KeyStream::next(size_t count) {
   if (width_ < 8 && made_ + count > uint64_t{1} << (8 * width_)) {
@@ -38,6 +45,12 @@ Keys KeyStream::next(size_t count) {
   const uint64_t step = salt_[1], start = salt_[0] + made_ * step;
   if (width == 8) {
     for (size_t i = 0; i < count; ++i) bytes_of(scramble(start + i * step)).copy(out + 8 * i, 8);
+  } else if (is_text_) {
+    for (size_t i = 0; i < count; ++i) {
+      const uint64_t word = scramble(start + i * step);
+      for (size_t at = 0; at < kTextWidth; ++at)
+        out[i * kTextWidth + at] = kLetters[word >> 6 * at & 63];
+    }
   } else {
     for (size_t i = 0; i < count; ++i) {
       uint64_t word = width < 8 ? permute(made_ + i, salt_, 8 * width) : scramble(start + i * step);

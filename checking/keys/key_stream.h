@@ -17,7 +17,7 @@ inline constexpr size_t kBatchKeys = 8192;
 class KeyStream {
  public:
   KeyStream(size_t width, Random& random);
-  // Of the target's key size, or else 8 bytes.
+  // Of the target's key size, or else 8 bytes; for a filter of text, 11 letters and digits.
   KeyStream(const Traits& traits, Random& random);
 
   // The view lasts until the next call. Throws Skip when keys so narrow have run out.
@@ -33,6 +33,7 @@ class KeyStream {
 
  private:
   size_t width_;
+  bool is_text_ = false;
   uint64_t salt_[2];
   uint64_t made_ = 0;
   std::string buffer_;

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include "wilt/checking/keys/unicode.h"
 
 namespace wilt {
 namespace {
@@ -119,6 +121,32 @@ std::vector<NearMiss> rearrangements(size_t key_size) {
                      }});
     }
   }
+  return all;
+}
+
+std::vector<NearMiss> changed_characters(size_t) {
+  constexpr size_t kStem = 6;
+  constexpr int kBitsOfACharacter = 21;
+  std::vector<NearMiss> all;
+  const auto add = [&](const std::string& ending, const std::string& other,
+                       const std::string& name) {
+    all.push_back(
+        {kStem, name,
+         [=](std::string& key) { key.replace(key.size() - ending.size(), ending.size(), other); },
+         ending});
+  };
+  for (const uint32_t character : kWideCharacters) {
+    std::vector<uint32_t> others = {'?', character % 256, character % 65'536, 0xfffd};
+    for (int bit = 0; bit < kBitsOfACharacter; ++bit) others.push_back(character ^ 1 << bit);
+    for (const uint32_t other : others) {
+      if (other == character || !is_character(other)) continue;
+      add(utf8_of(character), utf8_of(other),
+          fmt::format("U+{:04X} after them changed to U+{:04X}", character, other));
+    }
+    add(utf8_of(character), "", fmt::format("U+{:04X} after them dropped", character));
+  }
+  add("\u0107", "c\u0301", "an accented letter after them taken apart");
+  add("\ufb01", "fi", "a ligature after them taken apart");
   return all;
 }
 

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "wilt/base/text.h"
+#include "wilt/checking/keys/unicode.h"
 
 namespace wilt {
 
@@ -13,11 +14,13 @@ void KeySeries::append(uint64_t base, uint64_t first, uint64_t step, uint64_t co
   for (uint64_t i = 0; i < count; ++i) {
     key.clear();
     write(base, first + i * step, key);
+    if (is_text) key = from_latin1(key);
     keys.push_back(key);
   }
 }
 
-std::vector<KeySeries> counters(size_t key_size) {
+std::vector<KeySeries> counters(const Traits& traits) {
+  const size_t key_size = traits.key_size;
   std::vector<KeySeries> all;
   const auto add = [&](size_t width, uint64_t stride) {
     if (width < 4 ||
@@ -31,7 +34,8 @@ std::vector<KeySeries> counters(size_t key_size) {
                        const uint64_t value = (base >> (base % 2 * 32)) + index * stride;
                        key.append(bytes_of(value)).resize(width);
                        if (big) std::reverse(key.begin(), key.end());
-                     }});
+                     },
+                     traits.takes_text()});
     }
   };
   const size_t width = key_size != 0 ? key_size : 8;
@@ -44,10 +48,12 @@ std::vector<KeySeries> counters(size_t key_size) {
   return all;
 }
 
-std::vector<KeySeries> names(size_t key_size) {
+std::vector<KeySeries> names(const Traits& traits) {
   std::vector<KeySeries> all;
-  if (key_size != 0) return all;
-  const auto add = [&](const char* name, auto write) { all.push_back({name, write}); };
+  if (traits.key_size != 0) return all;
+  const auto add = [&](const char* name, auto write) {
+    all.push_back({name, write, traits.takes_text()});
+  };
   const auto numbered = [&](const char* name, const std::string& before, const std::string& after) {
     add(name, [=](uint64_t base, uint64_t index, std::string& key) {
       const fmt::format_int digits((base >> 32) + index);
@@ -76,6 +82,26 @@ std::vector<KeySeries> names(size_t key_size) {
   add("floating-point numbers", [](uint64_t base, uint64_t index, std::string& key) {
     key = bytes_of(std::bit_cast<uint64_t>(static_cast<double>((base >> 34) + index)));
   });
+  return all;
+}
+
+// Numbers in base 16, whose digits are characters a stride apart. Those that are 256 apart share
+// their low byte, those 1,024 apart their second surrogate, and those 65,536 apart their low 16
+// bits.
+std::vector<KeySeries> wide_names(const Traits& traits) {
+  constexpr std::pair<uint32_t, uint32_t> kZerosAndStrides[] = {
+      {0x430, 1}, {0x4e00, 1}, {0x4e41, 256}, {0x1f600, 1}, {0x20041, 1024}, {0x10041, 65'536}};
+  std::vector<KeySeries> all;
+  for (const std::pair<uint32_t, uint32_t>& digits : kZerosAndStrides) {
+    if (!traits.takes_text()) break;
+    all.push_back({fmt::format("words of the letters U+{:04X}, U+{:04X} and so on", digits.first,
+                               digits.first + digits.second),
+                   [=](uint64_t base, uint64_t index, std::string& key) {
+                     for (uint64_t rest = (base >> 32) + index; rest > 0; rest /= 16) {
+                       key.insert(0, utf8_of(digits.first + rest % 16 * digits.second));
+                     }
+                   }});
+  }
   return all;
 }
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "wilt/core/keys.h"
+#include "wilt/targets/target.h"
 
 namespace wilt {
 
@@ -18,13 +18,15 @@ inline constexpr uint64_t kSeriesLength = uint64_t{1} << kSeriesIndexBits;
 struct KeySeries {
   std::string name;
   std::function<void(uint64_t base, uint64_t index, std::string& empty_key)> write;
+  bool is_text = false;  // what `write` gives is read as Latin-1
 
   // Appends `count` keys, whose indices rise from `first` in steps of `step`.
   void append(uint64_t base, uint64_t first, uint64_t step, uint64_t count, KeyList& keys) const;
 };
 
-// Each list keeps to `key_size`, unless that is 0.
-std::vector<KeySeries> counters(size_t key_size);
-std::vector<KeySeries> names(size_t key_size);
+// Each list has only keys that the target takes.
+std::vector<KeySeries> counters(const Traits& traits);
+std::vector<KeySeries> names(const Traits& traits);
+std::vector<KeySeries> wide_names(const Traits& traits);  // only for a filter of text
 
 }  // namespace wilt

@@ -41,7 +41,7 @@ KeyList decode_keys(Input& input, unsigned count_bits) {
   for (unsigned i = input.byte() % 4; i > 0; --i) {
     step.keys.emplace_back(input.take(input.byte() % 40));
   }
-  return keys_of(step, 0);
+  return keys_of(step, {});
 }
 
 Seed decode_seed(Input& input) { return draw_seed(Random(input.byte())); }

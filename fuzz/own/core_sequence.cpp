@@ -20,7 +20,18 @@ Fuzzer core_sequence_fuzzer() {
     const NamedFuzzer& design = designs[static_cast<size_t>(decode_design(input))];
     return design.name + '\n' + design.fuzzer.describe(input.take());
   };
-  return {run, designs.front().fuzzer.mutate, describe};
+  const auto mutate = [of_script = designs.front().fuzzer.mutate](
+                          std::string& bytes, Random& random, const Mutation& usual) {
+    constexpr uint64_t kTurnsToADesign = 8;
+    if (random.one_in(kTurnsToADesign)) return usual(bytes, kLongestUsualInput);
+    Input input(bytes);
+    decode_design(input);
+    std::string script(input.take());
+    bytes.resize(bytes.size() - script.size());
+    of_script(script, random, usual);
+    bytes += script;
+  };
+  return {run, mutate, describe};
 }
 
 }  // namespace wilt

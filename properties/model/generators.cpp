@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 
+#include "wilt/checking/keys/unicode.h"
 #include "wilt/checking/sample_filter.h"
 
 namespace wilt {
@@ -13,6 +14,8 @@ uint64_t any_count(Random& random, double most) {
   return std::bit_floor(count - 1) - 1 + random.below(3);
 }
 
+double untidy_rate(Random& random) { return random.between(1001, 9999) / 1e6; }
+
 Script any_start(Context& context, double size, double most) {
   constexpr double kRates[] = {0.01, 0.01, 0.01, 0.5, 0.25, 0.1, 0.03, 1e-3, 1e-4, 1e-6, 1e-9};
   Random& random = context.random;
@@ -21,7 +24,9 @@ Script any_start(Context& context, double size, double most) {
   // One case in four is near the reach, where a logarithmic draw seldom lands.
   const uint64_t capacity =
       random.one_in(4) ? random.between(1 + reach / 2, 1 + reach) : any_count(random, reach);
-  return {nearest_setting(context, {capacity, random.pick(kRates)}), random.next()};
+  const double rate =
+      random.pick(kRates) * (random.one_in(4) ? untidy_rate(random) / kUsualRate : 1);
+  return {nearest_setting(context, {capacity, std::max(rate, kLowestSaneRate)}), random.next()};
 }
 
 std::string any_key(Random& random) {
@@ -37,6 +42,18 @@ std::string any_key(Random& random) {
     default:
       return random.bytes(any_count(random, kLongest));
   }
+}
+
+std::string any_wide_text(Random& random) {
+  constexpr double kLongest = 40;
+  constexpr uint64_t kCodePoints = 0x110000;
+  std::string text;
+  for (uint64_t left = any_count(random, kLongest); left > 0; --left) {
+    const char32_t character =
+        random.one_in(2) ? random.pick(kWideCharacters) : any_count(random, kCodePoints);
+    if (is_character(character)) text += utf8_of(character);
+  }
+  return text;
 }
 
 Step any_insert(Random& random, uint64_t count) {
@@ -59,6 +76,15 @@ Step any_step(Random& random, uint64_t capacity) {
     step.times = any_count(random, kMostTimes + kMostExtraInserts / (1 + step.count));
   }
   return step;
+}
+
+Script any_sequence(Context& context, double size) {
+  constexpr double kMostCapacity = 1000, kFewSteps = 3, kMoreSteps = 12;
+  Script script = any_start(context, size, kMostCapacity);
+  for (uint64_t i = context.random.between(1, kFewSteps + kMoreSteps * size); i > 0; --i) {
+    script.steps.push_back(any_step(context.random, script.setting.capacity));
+  }
+  return script;
 }
 
 // Few keys leave long runs of zeros, and overfilling sets every bit. The last case of a search is

@@ -4,6 +4,8 @@
 
 #include "wilt/base/text.h"
 #include "wilt/checking/keys/key_set.h"
+#include "wilt/checking/sample_filter.h"
+#include "wilt/checking/tally.h"
 #include "wilt/checking/transcript.h"
 #include "wilt/targets/violation.h"
 
@@ -15,11 +17,12 @@ constexpr int kMostRefusals = 32;
 
 class Model {
  public:
-  Model(Target& target, const Script& script, Effects& effects)
+  Model(Target& target, const Script& script, Effects& effects, bool has_results = true)
       : target_(target),
         traits_(target.traits()),
         script_(script),
         effects_(effects),
+        has_results_(has_results),
         filter_(target.create(script.setting, seed_of(script))) {}
 
   void run(const std::vector<Step>& steps) {
@@ -44,9 +47,9 @@ class Model {
       case Step::ask_then_insert:
         return insert(step);
       case Step::lookup:
-        return lookup(keys_of(step, traits_.key_size));
+        return lookup(keys_of(step, traits_));
       case Step::locate:
-        return locate(keys_of(step, traits_.key_size));
+        return locate(keys_of(step, traits_));
       case Step::remove:
         return remove(step);
       case Step::clear:
@@ -55,11 +58,15 @@ class Model {
         return merge(step);
       case Step::reload:
         return reload();
+      case Step::rebuild:
+        return rebuild();
+      case Step::count_keys:
+        return count();
     }
   }
 
   void insert(const Step& step) {
-    const KeyList keys = keys_of(step, traits_.key_size);
+    const KeyList keys = keys_of(step, traits_);
     refusals_ = 0;
     // To another process a single call is only a batch of one, and far slower.
     if (step.op == Step::insert_batch || (step.op == Step::insert && traits_.remote)) {
@@ -94,19 +101,30 @@ class Model {
   }
 
   void record(Key key, uint64_t copies) {
+    constexpr uint64_t kNarrowestCounter = 3;  // a counter that has reached its limit stays there
     const size_t index = seen_.add(key);
     copies_.resize(seen_.size());
+    if (copies_[index] == 0)
+      tally_.most_distinct = std::max(tally_.most_distinct, ++tally_.distinct);
     copies_[index] += copies;
+    tally_.copies += copies;
+    counts_removals_ &= copies_[index] < kNarrowestCounter || traits_.promised(WILT_SLOTS);
     ++effects_.stored;
+  }
+
+  // Slots can be taken by other keys, and a loaded or merged filter may only guess how full it is.
+  bool may_refuse() const {
+    const uint64_t capacity = script_.setting.capacity;
+    if (seen_.size() >= capacity || has_another_size_) return true;
+    if (traits_.promised(WILT_SLOTS)) return seen_.size() > 0 || capacity < kTinyCapacity;
+    return guesses_its_load_ &&
+           (capacity < kLeastLoadFrom || tally_.copies >= kLeastLoad * capacity);
   }
 
   void refused(Key key) {
     ++refusals_;
     ++effects_.refused;
-    // Slots can be taken by other keys, but are no excuse in an empty filter of some size.
-    const bool may_be_crowded = seen_.size() > 0 || script_.setting.capacity < kTinyCapacity;
-    if ((traits_.promised(WILT_SLOTS) && may_be_crowded) || !counts_own_keys_) return;
-    if (seen_.size() >= script_.setting.capacity) return;
+    if (may_refuse()) return;
     const bool may_be_inverted = seen_.size() == 0 && traits_.c_names;
     throw Violation(
         Symptom::refusal,
@@ -147,11 +165,12 @@ class Model {
     const auto remove_copies = [&](size_t index) {
       for (uint64_t i = 0; i < step.times && copies_[index] > 0; ++i) {
         if (!filter_->remove(seen_.list()[index])) return;
-        --copies_[index];
+        if (--copies_[index] == 0) --tally_.distinct;
+        if (counts_removals_) --tally_.copies;
         ++effects_.removed;
       }
     };
-    const KeyList named = keys_of({.keys = step.keys}, traits_.key_size);
+    const KeyList named = keys_of({.keys = step.keys}, traits_);
     for (size_t i = 0; i < named.size(); ++i) {
       if (seen_.contains(named[i])) remove_copies(seen_.add(named[i]));
     }
@@ -165,6 +184,21 @@ class Model {
     filter_->clear();
     seen_ = {};
     copies_.clear();
+    tally_ = {};
+    counts_removals_ = true;
+  }
+
+  void rebuild() {
+    verify();
+    filter_->rebuild();
+    has_another_size_ = true;
+  }
+
+  void count() {
+    verify();
+    const double count = filter_->count();
+    if (!has_results_ || has_unlike_keys_) return;
+    require_fair_count(count, *filter_, traits_, script_.setting, tally_);
   }
 
   void reload() {
@@ -176,7 +210,7 @@ class Model {
     filter_ = target_.load(bytes, seed_of(script_));
     require(filter_ != nullptr, Symptom::refusal, "refused to load the {} bytes that it saved",
             grouped(bytes.size()));
-    counts_own_keys_ = false;
+    guesses_its_load_ = true;
   }
 
   void merge(const Step& step) {
@@ -189,7 +223,8 @@ class Model {
     const std::vector<uint8_t> before = filter_->answers(theirs);
     if (filter_->merge(*other.filter_)) {
       for (size_t i = 0; i < theirs.size(); ++i) record(theirs[i], other.copies_[i]);
-      counts_own_keys_ = false;
+      guesses_its_load_ = true;
+      if (script.setting != script_.setting) has_unlike_keys_ = has_another_size_ = true;
       ++effects_.merges;
     } else {
       const std::vector<uint8_t> after = filter_->answers(theirs);
@@ -230,10 +265,13 @@ class Model {
   const Traits& traits_;
   const Script& script_;
   Effects& effects_;
+  bool has_results_;  // a stand-in has none
   std::unique_ptr<Instance> filter_;
   KeySet seen_;                   // every key stored since the last clear
   std::vector<uint64_t> copies_;  // how often each is stored now
-  bool counts_own_keys_ = true;   // a loaded or merged filter cannot know how full it is
+  Tally tally_;
+  bool counts_removals_ = true, guesses_its_load_ = false, has_another_size_ = false;
+  bool has_unlike_keys_ = false;  // from a filter of another setting, so that no estimate holds
   int refusals_ = 0;
 };
 
@@ -246,13 +284,13 @@ void run_script(Target& target, const Script& script, Effects& effects) {
 std::string describe(const Script& script, const Traits& traits) {
   Transcript transcript(traits);
   Effects effects;
-  run_script(transcript.target(), script, effects);
+  Model(transcript.target(), script, effects, /*has_results=*/false).run(script.steps);
   return transcript.text();
 }
 
 void use_damaged(Target& target, Instance& filter) {
   const Traits& traits = target.traits();
-  const KeyList keys = keys_of({.count = 16}, traits.key_size);
+  const KeyList keys = keys_of({.count = 16}, traits);
   filter.answers(keys);
   filter.contains_one(keys[0]);
   if (!traits.built_once()) {
@@ -264,6 +302,8 @@ void use_damaged(Target& target, Instance& filter) {
     constexpr size_t kMostSaved = size_t{1} << 26;
     if (char none = 0; filter.save(&none, 0) <= kMostSaved) filter.saved();
   }
+  if (traits.has(Operation::count)) filter.count();
+  if (traits.has(Operation::rebuild)) filter.rebuild();
   if (traits.has(Operation::clear)) filter.clear();
 }
 

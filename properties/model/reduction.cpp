@@ -21,12 +21,18 @@ constexpr uint64_t kShrinkAttempts = 400, kShrinkKeys = 300'000, kShrinkMultiple
 constexpr uint64_t kCrowded = 0;
 constexpr uint64_t kScales[] = {1,  1,  1,   1,   2,   4,   4,        20,       20,      20,
                                 64, 64, 300, 300, 300, 300, kCrowded, kCrowded, kCrowded};
-constexpr uint64_t kMostVariantKeys = 20'000;
+constexpr uint64_t kMostVariantKeys = 20'000, kMostVariantCapacity = 3'000'000;
 
 uint64_t keys_in(const Script& script) {
   uint64_t total = 0;
   for (const Step& step : script.steps) total += (step.keys.size() + step.count) * step.times;
   return total;
+}
+
+size_t distinct_keys_in(const Script& script) {
+  std::set<Key> keys;
+  for (const Step& step : script.steps) keys.insert(step.keys.begin(), step.keys.end());
+  return keys.size();
 }
 
 // A capacity that the script cannot overfill.
@@ -39,10 +45,10 @@ Script spelt_out(Script script, const Traits& traits) {
     if (step.op == Step::remove) continue;
     if (step.op == Step::insert_batch && !traits.has(Operation::insert_batch))
       step.op = Step::insert;
-    const KeyList keys = keys_of(step, traits.key_size);
+    const KeyList keys = keys_of(step, traits);
     step.keys.clear();
     step.count = 0;
-    if (step.op == Step::clear || step.op == Step::reload) continue;
+    if (!step.has_keys()) continue;
     for (size_t i = 0; i < keys.size(); ++i) step.keys.emplace_back(keys[i]);
   }
   return script;
@@ -62,6 +68,7 @@ std::string substitute(const std::string& key, NewKeys kind, uint64_t salt) {
 // The script for a filter `scale` times as large, with as many keys in place of each.
 Script scaled(Script script, uint64_t scale, NewKeys kind, uint64_t salt) {
   script.setting.capacity *= scale;
+  if (kind != NewKeys::none) script.has_series = false;
   for (Step& step : script.steps) {
     step.count *= scale;
     std::vector<std::string> keys;
@@ -79,7 +86,9 @@ Script scaled(Script script, uint64_t scale, NewKeys kind, uint64_t salt) {
 // One of kScales. Null if it would have too many keys.
 std::optional<Script> variant_of(const Script& script, uint64_t scale, NewKeys kind,
                                  uint64_t salt) {
-  const uint64_t most_scale = std::max<uint64_t>(1, kMostVariantKeys / (keys_in(script) + 1));
+  const uint64_t most_scale =
+      std::max<uint64_t>(1, std::min(kMostVariantKeys / (keys_in(script) + 1),
+                                     kMostVariantCapacity / (script.setting.capacity + 1)));
   if (scale > most_scale) return std::nullopt;
   if (scale != kCrowded) return scaled(script, scale, kind, salt);
   Script crowded = scaled(script, most_scale, kind, salt);
@@ -151,6 +160,7 @@ class Reduction {
     Conditions needed = conditions_;
     needed.erase(Condition::special_key);
     needed.erase(Condition::key_length);
+    needed.erase(Condition::structured_keys);
     if (failure_.symptom == Symptom::wrong_answer) {  // a lookup is how it is seen at all
       needed.erase(Condition::lookup_first);
       needed.insert(Condition::batch);
@@ -168,6 +178,7 @@ class Reduction {
       if (was_overfilled) needed.insert(Condition::overfill);
     } else if (of_keys) {
       needed.insert(*of_keys);
+      if (script_.has_series) incidental = {Condition::rare_key, Condition::key_length};
     }
     if (needed.contains(Condition::overfill) && !follows_a_refusal())
       incidental = {Condition::repeats};
@@ -210,7 +221,7 @@ class Reduction {
   // A merge step also looks up and inserts its keys, and the fault may lie in those calls.
   bool try_inserts_for_merges() {
     if (!conditions_.contains(Condition::merge)) return false;
-    Script candidate{script_.setting, script_.seed};
+    Script candidate{script_.setting, script_.seed, {}, script_.has_series};
     for (const Step& step : script_.steps) {
       if (step.op != Step::merge) {
         candidate.steps.push_back(step);
@@ -242,10 +253,11 @@ class Reduction {
     }
   }
 
-  // Lowers a number as far as `least`, in ever smaller strides.
+  // Lowers a number as far as `least`, in ever smaller strides; a huge one only roughly.
   template <class Lower>
   void shrink_number(uint64_t number, uint64_t least, const Lower& lower_to) {
-    for (uint64_t stride = number - std::min(number, least); stride > 0; stride /= 2) {
+    const uint64_t too_fine = number > kMostVariantCapacity ? number / 4 : 0;
+    for (uint64_t stride = number - std::min(number, least); stride > too_fine; stride /= 2) {
       if (!has_effort_left() || number - stride < least) continue;
       Script candidate = script_;
       lower_to(candidate, number - stride);
@@ -362,6 +374,8 @@ class Reduction {
       if (conditions_.contains(Condition::key_length)) return Condition::key_length;
       return {};
     }
+    if (conditions_.contains(Condition::unicode)) return Condition::unicode;
+    if (script_.has_series && distinct_keys_in(script_) > 1) return Condition::structured_keys;
     return has_special_key && fails_under_other_seeds() ? Condition::special_key
                                                         : Condition::rare_key;
   }

@@ -5,6 +5,7 @@
 
 #include "wilt/base/random.h"
 #include "wilt/checking/keys/key_set.h"
+#include "wilt/checking/keys/unicode.h"
 #include "wilt/checking/sample_filter.h"
 
 namespace wilt {
@@ -38,15 +39,17 @@ bool applies(Step::Op op, const Traits& traits) {
   return traits.has(kStepKinds[op].needs) && !(op == Step::clear && traits.built_once());
 }
 
-KeyList keys_of(const Step& step, size_t key_size) {
+KeyList keys_of(const Step& step, const Traits& traits) {
+  const size_t key_size = traits.key_size;
   KeyList keys;
-  for (std::string key : step.keys) {
+  const auto add = [&](std::string key) {
     if (key_size != 0) key.resize(key_size);
-    keys.push_back(key);
-  }
+    keys.push_back(traits.takes_text() && !is_utf8(key) ? from_latin1(key) : key);
+  };
+  for (const std::string& key : step.keys) add(key);
   Random random(step.choice);
   for (uint64_t i = 0; i < step.count; ++i) {
-    keys.push_back(random.bytes(key_size != 0 ? key_size : random_length(step.choice, random)));
+    add(random.bytes(key_size != 0 ? key_size : random_length(step.choice, random)));
   }
   return keys;
 }
@@ -96,6 +99,7 @@ bool is_edge_key(Key key) {
 
 Conditions conditions_of(const Script& script, const Traits& traits) {
   Conditions conditions = conditions_of(script.setting, Symptom::lost_key);
+  if (script.has_series) conditions.insert(Condition::structured_keys);
   const bool slots = traits.promised(WILT_SLOTS);
   const double room = script.setting.capacity * (slots ? kLeastLoad : 1);
   KeySet distinct;
@@ -109,12 +113,13 @@ Conditions conditions_of(const Script& script, const Traits& traits) {
       distinct = {};
       copies = 0;
     }
-    if (step.op == Step::clear || step.op == Step::reload || step.op == Step::remove) continue;
+    if (!step.has_keys() || step.op == Step::remove) continue;
 
-    const KeyList keys = keys_of(step, traits.key_size);
+    const KeyList keys = keys_of(step, traits);
     const bool stores = step.inserts() || step.op == Step::merge;
     for (size_t i = 0; i < keys.size(); ++i) {
       if (is_edge_key(keys[i])) conditions.insert(Condition::special_key);
+      if (traits.takes_text() && is_wide(keys[i])) conditions.insert(Condition::unicode);
       if (traits.key_size == 0 && keys[i].size() != kUsualKeySize) {
         conditions.insert(Condition::key_length);
       }

@@ -14,7 +14,19 @@ namespace wilt {
 
 struct Step {
   // Saved fuzz inputs hold these numbers, so new ones go at the end.
-  enum Op { insert, insert_batch, ask_then_insert, lookup, locate, remove, clear, merge, reload };
+  enum Op {
+    insert,
+    insert_batch,
+    ask_then_insert,
+    lookup,
+    locate,
+    remove,
+    clear,
+    merge,
+    reload,
+    rebuild,
+    count_keys
+  };
 
   Op op = insert;
   std::vector<std::string> keys;  // the step works on these,
@@ -23,6 +35,7 @@ struct Step {
   uint64_t times = 1;   // how often each key is inserted or removed
 
   bool inserts() const { return op <= ask_then_insert; }
+  bool has_keys() const { return op != clear && op < reload; }
 };
 
 struct StepKind {
@@ -43,6 +56,8 @@ inline constexpr StepKind kStepKinds[] = {
     {Step::clear, Operation::clear, Condition::clear, 1},
     {Step::merge, Operation::merge, Condition::merge, 1},
     {Step::reload, Operation::save, Condition::save, 1},
+    {Step::rebuild, Operation::rebuild, Condition::rebuild, 1},
+    {Step::count_keys, Operation::count, Condition::count, 1},
 };
 
 bool applies(Step::Op op, const Traits& traits);
@@ -51,10 +66,11 @@ struct Script {
   Setting setting;
   uint64_t seed = 0;  // of the generator that makes the filter's seed
   std::vector<Step> steps;
+  bool has_series = false;  // its keys resemble each other
 };
 
-// The step's keys, all cut or padded to `key_size` unless that is 0.
-KeyList keys_of(const Step& step, size_t key_size);
+// The step's keys, cut, padded or made text as the target needs.
+KeyList keys_of(const Step& step, const Traits& traits);
 
 Seed seed_of(const Script& script);
 

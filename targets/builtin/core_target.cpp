@@ -33,6 +33,8 @@ class CoreInstance : public Instance {
   std::optional<double> own_rate() override { return own_rate_; }
   void promise(double rate) { own_rate_ = rate; }
 
+  double count() override { return filter().estimated_keys(); }
+
   size_t save(char* out, size_t room) override {
     const size_t size = detail::format::saved_size(filter().shape());
     if (size > room) return size;
@@ -164,10 +166,10 @@ class CoreTarget final : public Target {
   CoreTarget(const Options& options, std::optional<double> bits_per_key, bool concurrent)
       : options_(options), bits_per_key_(bits_per_key) {
     traits_.promises = WILT_KEYED | WILT_CONCURRENT_LOOKUPS;
-    if (concurrent) traits_.promises |= WILT_CONCURRENT_INSERTS;
+    if (concurrent) traits_.promises |= WILT_CONCURRENT_INSERTS | WILT_CONCURRENT_SAVES;
     traits_.reentrant = true;
-    for (const Operation operation :
-         {Operation::insert_batch, Operation::contains_batch, Operation::save, Operation::load}) {
+    for (const Operation operation : {Operation::insert_batch, Operation::contains_batch,
+                                      Operation::save, Operation::load, Operation::count}) {
       traits_.set(operation);
     }
     traits_.set(Operation::locate, bit_model_of(options.design).has_value());

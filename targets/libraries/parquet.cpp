@@ -64,4 +64,6 @@ class Parquet {
 }  // namespace
 }  // namespace wilt
 
-int main() { wilt::serve(*wilt::plugin_target("parquet", wilt::resolve<wilt::Parquet>)); }
+int main() {
+  wilt::serve([] { return wilt::plugin_target("parquet", wilt::resolve<wilt::Parquet>); });
+}

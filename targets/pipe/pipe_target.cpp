@@ -67,6 +67,12 @@ class PipeInstance final : public Instance {
 
   void clear() override { server_->ask(request(Operation::clear), 0, 0); }
 
+  double count() override {
+    return number_at<double>(server_->ask(request(Operation::count), 8, 8));
+  }
+
+  void rebuild() override { server_->ask(request(Operation::rebuild), 0, 0); }
+
   // Callers ask for the size and then for the bytes, which need cross the pipe only once.
   size_t save(char* out, size_t room) override {
     if (last_save_request_ != server_->requests()) {
@@ -156,10 +162,12 @@ Traits read_greeting(Connection& server, std::string_view greeting) {
   const auto promises = number_at<uint32_t>(greeting.substr(kVersion.size()));
   const auto key_size = number_at<uint32_t>(greeting.substr(kVersion.size() + sizeof promises));
   if (key_size > kLargestKeySize) server.reject("gave a key size over " + grouped(kLargestKeySize));
+  if (key_size != 0 && (promises & WILT_TEXT) != 0)
+    server.reject("takes text, and gave a key size");
   // Requests go one at a time, so nothing can be said about threads.
-  Traits traits{.promises = promises & ~uint32_t{WILT_CONCURRENT_LOOKUPS | WILT_CONCURRENT_INSERTS},
-                .key_size = key_size,
-                .remote = true};
+  constexpr uint32_t kThreads =
+      WILT_CONCURRENT_LOOKUPS | WILT_CONCURRENT_INSERTS | WILT_CONCURRENT_SAVES;
+  Traits traits{.promises = promises & ~kThreads, .key_size = key_size, .remote = true};
   for (const OperationRow& row : kOperations) {
     const bool listed = row.letter != 0 && greeting.find(row.letter, kLettersAt) != Key::npos;
     traits.set(row.operation, listed);

@@ -1,8 +1,12 @@
 #include "wilt/targets/pipe/serve.h"
 
+#include <bit>
 #include <cstdio>
 #include <map>
 
+#include <unistd.h>
+
+#include "wilt/base/files.h"
 #include "wilt/targets/pipe/connection.h"
 
 namespace wilt {
@@ -29,6 +33,20 @@ class Server {
         const std::vector<uint8_t> answers = filter->answers(keys_in(body));
         return std::string(answers.begin(), answers.end());
       }
+      case row_of(Operation::seal).letter:
+        return std::string(1, filter->seal());
+      case row_of(Operation::remove).letter:
+        return std::string(1, filter->remove(body));
+      case row_of(Operation::clear).letter:
+        filter->clear();
+        return "";
+      case row_of(Operation::rebuild).letter:
+        filter->rebuild();
+        return "";
+      case row_of(Operation::merge).letter:
+        return std::string(1, filter->merge(*filters_[number_at<uint32_t>(body)]));
+      case row_of(Operation::rate).letter:
+        return std::string(bytes_of(std::bit_cast<uint64_t>(filter->own_rate().value())));
       case row_of(Operation::save).letter:
         return filter->saved();
       case row_of(Operation::locate).letter:
@@ -65,9 +83,8 @@ class Server {
   Positions positions_;
 };
 
-void reply(std::string body) {
-  body.insert(0, bytes_of<uint32_t>(body.size())).insert(0, 1, kReplyMark);
-  std::fwrite(body.data(), 1, body.size(), stdout);
+void reply(FILE* replies, std::string body) {
+  write_stream(replies, body.insert(0, bytes_of<uint32_t>(body.size())).insert(0, 1, kReplyMark));
 }
 
 bool read(std::string& bytes, size_t size) {
@@ -77,21 +94,24 @@ bool read(std::string& bytes, size_t size) {
 
 }  // namespace
 
-void serve(Target& target) {
-  std::setvbuf(stdout, nullptr, _IONBF, 0);
-  const Traits& traits = target.traits();
+void serve(const std::function<std::unique_ptr<Target>()>& open) {
+  FILE* const replies = fdopen(dup(STDOUT_FILENO), "w");
+  dup2(STDERR_FILENO, STDOUT_FILENO);  // what the filter prints must not mix with the replies
+  const std::unique_ptr<Target> target = open();
+  const Traits& traits = target->traits();
   std::string greeting(kVersion);
   greeting.append(bytes_of<uint32_t>(traits.promises)).append(bytes_of<uint32_t>(traits.key_size));
-  for (const Operation served : {Operation::save, Operation::load, Operation::locate}) {
+  using enum Operation;
+  for (const Operation served : {rate, seal, remove, clear, save, load, merge, locate, rebuild}) {
     if (traits.has(served)) greeting += row_of(served).letter;
   }
-  reply(greeting);
+  reply(replies, greeting);
 
-  Server server(target);
+  Server server(*target);
   std::string header, body;
   while (read(header, 9) && read(body, number_at<uint32_t>(header.substr(5)))) {
     auto answer = server.answer(header[0], number_at<uint32_t>(header.substr(1)), body);
-    if (answer) reply(std::move(*answer));
+    if (answer) reply(replies, std::move(*answer));
   }
 }
 

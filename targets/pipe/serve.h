@@ -5,8 +5,8 @@
 
 namespace wilt {
 
-// Answers requests on standard input until it ends. It offers save, load and locate if the target
-// has them, and none of the other optional operations.
-void serve(Target& target);
+// Answers requests on standard input until it ends. It offers no options, counts, crafted keys or
+// storage reads.
+void serve(const std::function<std::unique_ptr<Target>()>& open);
 
 }  // namespace wilt

@@ -74,6 +74,8 @@ class PluginInstance final : public Instance {
     return WILT_FUNCTION(remove)(filter_, raw(key.data()), key.size()) == 0;
   }
   void clear() override { WILT_FUNCTION(clear)(filter_); }
+  double count() override { return WILT_FUNCTION(count)(filter_); }
+  void rebuild() override { WILT_FUNCTION(rebuild)(filter_); }
   size_t save(char* out, size_t room) override {
     return WILT_FUNCTION(save)(filter_, reinterpret_cast<uint8_t*>(out), room);
   }
@@ -160,6 +162,9 @@ class PluginTarget final : public Target {
     if (traits_.key_size > kLargestKeySize) {
       throw Error(fmt::format("{} takes keys of {} bytes: wilt_key_size may be at most {}", name_,
                               traits_.key_size, grouped(kLargestKeySize)));
+    }
+    if (traits_.key_size != 0 && traits_.takes_text()) {
+      throw Error(name_ + " promises WILT_TEXT and has a wilt_key_size: leave out one of them");
     }
   }
 

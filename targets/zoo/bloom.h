@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstring>
 #include <stdexcept>
@@ -81,6 +82,13 @@ class Bloom {
   void clear() {
     std::fill(words_.begin(), words_.end(), 0);
     if (Parts::kClearChangesSalt) ++salt_;
+  }
+
+  // From the share of its bits that are set.
+  double estimate() const {
+    double set = 0;
+    for (const uint64_t word : words_) set += std::popcount(word);
+    return -std::log1p(-set / shape_.bits) * shape_.bits / shape_.probes;
   }
 
   bool merge(const Bloom& from) {

@@ -10,5 +10,7 @@ std::vector<Specimen> rate_bugs();
 std::vector<Specimen> hash_bugs();
 std::vector<Specimen> lost_key_bugs();
 std::vector<Specimen> crash_bugs();
+std::vector<Specimen> life_bugs();
+std::vector<Specimen> text_bugs();
 
 }  // namespace wilt::specimens

@@ -139,8 +139,6 @@ std::vector<Specimen> lost_key_bugs() {
        "keys.least-load"},
       {"multiply-shift", resolve<Cuckoo<MultiplyShift>>,
        "some seeds jam early on 0, 1, 2 and so on", "keys.least-load"},
-      {"unlucky-sizes", resolve<Xor<false>>, "building fails at particular sizes",
-       "keys.every-capacity", "FastFilter/xor_singleheader 77", deep},
       {"empty-skipped", resolve<EmptySkipped>, "the empty key is skipped when it comes first",
        "keys.edge", "facebook/rocksdb 3776", fuzzer},
       {"batch-differs", resolve<BatchDiffers>, "a batch repeats its first 32 answers",

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <bit>
+#include <numeric>
 
 #include "wilt/targets/zoo/bloom.h"
 
@@ -24,6 +25,9 @@ class Counting {
   bool remove(Key key) {
     if (kRemoves) add(key, -1);
     return true;
+  }
+  double count() const {
+    return std::accumulate(counters_.begin(), counters_.end(), 0.0) / shape_.probes;
   }
   bool contains(Key key) const {
     const uint64_t hash = siphash(key, seed_);
@@ -51,6 +55,7 @@ class Counting {
 struct SoundCuckoo {
   static constexpr bool kStoresEachCopy = true, kUndoesEvictions = true;
   static constexpr size_t kMostEvictions = 200;
+  static size_t slots_in_use() { return 4; }
   static uint64_t remix(uint64_t hash) { return scramble(hash); }  // for the fingerprint
   static uint64_t hash(Key key, const Seed& seed) { return siphash(key, seed); }
 };
@@ -74,9 +79,11 @@ class Cuckoo {
     while (evicted.size() < Parts::kMostEvictions) {
       if (uint32_t* free = find(bucket, print, 0)) {
         *free = print;
+        ++count_;
         return true;
       }
-      evicted.push_back(&buckets_[bucket][scramble(print + evicted.size()) % 4]);
+      evicted.push_back(
+          &buckets_[bucket][scramble(print + evicted.size()) % Parts::slots_in_use()]);
       std::swap(print, *evicted.back());
       bucket = other(bucket, print);
     }
@@ -93,9 +100,13 @@ class Cuckoo {
   bool remove(Key key) {
     const auto [bucket, print] = place(key);
     uint32_t* slot = find(bucket, print, print);
-    if (slot != nullptr) *slot = 0;
-    return slot != nullptr;
+    if (slot == nullptr) return false;
+    *slot = 0;
+    --count_;
+    return true;
   }
+
+  double count() const { return count_; }
 
  private:
   std::pair<size_t, uint32_t> place(Key key) const {
@@ -108,7 +119,7 @@ class Cuckoo {
 
   uint32_t* find(size_t bucket, uint32_t print, uint32_t wanted) {
     for (const size_t index : {bucket, other(bucket, print)}) {
-      for (uint32_t& slot : buckets_[index]) {
+      for (uint32_t& slot : std::span(buckets_[index]).first(Parts::slots_in_use())) {
         if (slot == wanted) return &slot;
       }
     }
@@ -116,12 +127,22 @@ class Cuckoo {
   }
 
   Seed seed_;
-  uint64_t fingerprints_;
+  uint64_t fingerprints_, count_ = 0;
   std::vector<std::array<uint32_t, 4>> buckets_;
 };
 
+// The parts of a sound xor filter.
+struct SoundXor {
+  static uint64_t hash(Key key, const Seed& seed) { return siphash(key, seed); }
+  static void drop_repeats(std::vector<uint64_t>& hashes) {
+    std::sort(hashes.begin(), hashes.end());
+    hashes.erase(std::unique(hashes.begin(), hashes.end()), hashes.end());
+  }
+  static size_t rounded(size_t third) { return third > 4096 ? (third + 255) / 256 * 256 : third; }
+};
+
 // Three slots whose XOR is the key's fingerprint, found by peeling.
-template <bool kRoundsUp = true>
+template <class Parts = SoundXor>
 class Xor {
  public:
   static constexpr uint32_t promises = WILT_KEYED;
@@ -131,20 +152,19 @@ class Xor {
     mask_ = std::bit_ceil(static_cast<uint64_t>(std::ceil(1 / rate))) - 1;
   }
 
-  void insert(Key key) { hashes_.push_back(siphash(key, seed_)); }
+  void insert(Key key) { hashes_.push_back(Parts::hash(key, seed_)); }
 
   bool seal() {
-    std::sort(hashes_.begin(), hashes_.end());
-    hashes_.erase(std::unique(hashes_.begin(), hashes_.end()), hashes_.end());
-    third_ = (1.23 * hashes_.size() + 32) / 3 + 1;
-    if (third_ > 4096) third_ = (third_ + (kRoundsUp ? 255 : 180)) / 256 * 256;
+    Parts::drop_repeats(hashes_);
+    third_ = Parts::rounded((1.23 * hashes_.size() + 32) / 3 + 1);
     while (++attempt_ <= 100) {
       if (build()) return true;
     }
     return false;
   }
 
-  bool contains(Key key) const { return residue(siphash(key, seed_)) == 0; }
+  bool contains(Key key) const { return residue(Parts::hash(key, seed_)) == 0; }
+  double count() const { return hashes_.size(); }
 
  private:
   std::array<size_t, 3> slots(uint64_t hash) const {
@@ -156,7 +176,7 @@ class Xor {
 
   uint32_t residue(uint64_t hash) const {
     const auto [a, b, c] = slots(hash);
-    return (hash ^ table_[a] ^ table_[b] ^ table_[c]) & mask_;
+    return (scramble(hash) ^ table_[a] ^ table_[b] ^ table_[c]) & mask_;
   }
 
   bool build() {
@@ -215,6 +235,12 @@ class Growing {
   bool contains(Key key) const {
     return std::any_of(stages_.begin(), stages_.end(),
                        [key](const Bloom<>& stage) { return stage.contains(key); });
+  }
+
+  double count() const {
+    double keys = 0;
+    for (const Bloom<>& stage : stages_) keys += stage.estimate();
+    return keys;
   }
 
  private:

@@ -1,8 +1,10 @@
 // Filters that keep the contract. A finding against one of them is a false alarm.
 #include <atomic>
 
+#include "wilt/targets/zoo/folding.h"
 #include "wilt/targets/zoo/lists.h"
 #include "wilt/targets/zoo/other_families.h"
+#include "wilt/targets/zoo/text.h"
 
 namespace wilt::specimens {
 namespace {
@@ -27,27 +29,29 @@ class Liberal : Bloom<> {
     return true;
   }
 
-  // A checksum, its own seed, a count of saves, and the bits inverted and in reverse.
+  // A checksum, its own seed, a count of saves, its room, and the bits inverted and in reverse.
   std::string save() {
     std::string body = Bloom::save();
     for (char& byte : body) byte = static_cast<char>(~byte);
-    body =
-        std::string(bytes_of(seed_)).append(bytes_of(++saves_)).append(body.rbegin(), body.rend());
+    body = std::string(bytes_of(seed_))
+               .append(bytes_of(++saves_))
+               .append(bytes_of(room_))
+               .append(body.rbegin(), body.rend());
     return std::string(bytes_of(siphash(body, Seed::known({})))) + body;
   }
 
   static Liberal load(std::string_view bytes, const Seed&) {
-    refuse_unless(bytes.size() > 32 && bytes.starts_with(std::string(
+    refuse_unless(bytes.size() > 40 && bytes.starts_with(std::string(
                                            bytes_of(siphash(bytes.substr(8), Seed::known({}))))));
     Seed::Bytes seed;
     std::memcpy(seed.data(), &bytes[8], seed.size());
-    std::string body(bytes.rbegin(), bytes.rend() - 32);
+    std::string body(bytes.rbegin(), bytes.rend() - 40);
     for (char& byte : body) byte = static_cast<char>(~byte);
-    return Liberal(Bloom::load(body, Seed::known(seed)));
+    return Liberal(Bloom::load(body, Seed::known(seed)), load_word(&bytes[32]));
   }
 
  private:
-  explicit Liberal(Bloom filter) : Bloom(std::move(filter)) {}
+  Liberal(Bloom filter, uint64_t room) : Bloom(std::move(filter)), room_(room) {}
 
   static uint64_t checked(uint64_t capacity, double rate) {
     refuse_unless(capacity >= 1000 && capacity <= 200'000 && rate >= 1e-3 && rate <= 0.05);
@@ -99,6 +103,10 @@ std::vector<Specimen> sound_filters() {
       {"sound-cuckoo", resolve<Cuckoo<>>, "a cuckoo filter"},
       {"sound-xor", resolve<Xor<>>, "an xor filter"},
       {"sound-growing", resolve<Growing<>>, "a growing filter"},
+      {"sound-folding", resolve<Folding<>>,
+       "counts its keys, refuses more than its capacity, and shrinks"},
+      {"sound-locked", resolve<Locked<>>, "may be saved while other threads insert"},
+      {"sound-text", resolve<Text<>>, "a filter of strings"},
       {"sound-liberal", resolve<Liberal>, "seeds itself, refuses much, and saves an odd form"},
       {"sound-integers", resolve<Integers>, "4-byte keys, a rate of its own, and a fixed seed"},
   };

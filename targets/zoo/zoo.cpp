@@ -8,8 +8,8 @@ const std::vector<Specimen>& zoo() {
   static const std::vector<Specimen> all = [] {
     using namespace specimens;
     std::vector<Specimen> list;
-    for (const auto& family :
-         {sound_filters(), rate_bugs(), hash_bugs(), lost_key_bugs(), crash_bugs()}) {
+    for (const auto& family : {sound_filters(), rate_bugs(), hash_bugs(), lost_key_bugs(),
+                               crash_bugs(), life_bugs(), text_bugs()}) {
       list.insert(list.end(), family.begin(), family.end());
     }
     return list;

@@ -17,6 +17,7 @@ struct Specimen {
   std::string check;   // the one meant to catch it; empty for a sound filter
   std::string report;  // the public report whose kind of fault it re-creates
   Reach reach = audit;
+  std::string arguments;  // that the audit needs as well, such as a --set
 };
 
 const std::vector<Specimen>& zoo();

@@ -1,6 +1,6 @@
 """Repeats the audit under fresh run seeds, which takes too long for CI.
 
-usage: trials.py WILT bugs|deep|sound|busy RUNS
+usage: trials.py WILT bugs|deep|sound|busy RUNS [TARGET...]
 """
 import json
 import os
@@ -17,11 +17,17 @@ def report(*arguments):
 
 
 def is_caught(bug):
-    deep = ["--deep"] if bug["deep"] else []
-    check = report("audit", bug["name"], "--only", bug["check"], *deep)["checks"][0]
-    if check["status"] != "fail":
+    """As one finding of the default audit, which its replay command shows again."""
+    options = bug["arguments"].split() + ["--cases", os.devnull]
+    if bug["deep"]:
+        options += ["--deep", "--only", bug["check"]]
+    threat = next(check["threat"] for check in report("checks")["checks"] if check["id"] == bug["check"])
+    findings = report("audit", bug["name"], "--threat", threat, *options)["findings"]
+    ids.setdefault(bug["name"], set()).update(finding["id"] for finding in findings)
+    if len(findings) != 1:
         return False
-    return subprocess.run(["bash", "-c", check["replay"]], capture_output=True).returncode == 1
+    replay = findings[0]["replay"] + " --cases " + os.devnull
+    return subprocess.run(["bash", "-c", replay], capture_output=True).returncode == 1
 
 
 def start_audit(name, run_seed):
@@ -39,7 +45,8 @@ def send_to_all(audits, sign):
     subprocess.run(["pkill", f"-{sign.name}", "--session", ",".join(str(audit.pid) for audit in audits)])
 
 
-targets = report("targets")["targets"]
+targets = [target for target in report("targets")["targets"] if target["name"] in sys.argv[4:] or not sys.argv[4:]]
+ids = {}
 wrong = 0
 if which == "sound":
     sound = [t["name"] for t in targets if t["kind"] in ("core", "sound") and t["name"] != "wilt"]
@@ -68,6 +75,6 @@ else:
         if bug["kind"] == "bug" and bug["deep"] == (which == "deep"):
             caught = sum(is_caught(bug) for _ in range(runs))
             wrong += runs - caught
-            print(bug["name"], f"caught and replayed in {caught} of {runs}", flush=True)
+            print(bug["name"], f"caught and replayed in {caught} of {runs}, as", *ids[bug["name"]], flush=True)
 print(wrong, "wrong")
 sys.exit(wrong > 0)

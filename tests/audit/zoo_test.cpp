@@ -60,6 +60,21 @@ const std::map<std::string, std::pair<const char*, const char*>> kFindings = {
     {"stops-early", {"refusal", "keys.capacities"}},
     {"clear-keeps-count", {"refusal:clear", "clear.reuse"}},
     {"stale-cache", {"lost-key:lookup-first", "model.sequences"}},
+    {"count-stale", {"bad-result:count+merge", "count.operations"}},
+    {"count-wraps", {"bad-result:count+large-capacity", "life.millions"}},
+    {"shrink-skips", {"lost-key:rebuild", "rebuild.keys"}},
+    {"shrinks-when-full", {"rate:rebuild", "rate.after-rebuild"}},
+    {"old-file", {"lost-key:other-version", "save.against"}},
+    {"save-unlocked", {"lost-key:save+threads", "threads.saves"}},
+    {"loads-one-chunk", {"lost-key:save+large-capacity", "life.large"}},
+    {"loads-full", {"refusal:save", "save.round-trip"}},
+    {"load-doubles-probes", {"rate:save", "rate.after-load"}},
+    {"small-buckets", {"refusal", "keys.capacities"}},
+    {"unlucky-sizes", {"refusal", "keys.bands"}},
+    {"compares-low-halves", {"refusal:repeats", "keys.series"}},
+    {"text-low-bytes", {"rate:unicode+structured-keys", "rate.text"}},
+    {"text-16-bits", {"rate:unicode+structured-keys", "near.text"}},
+    {"text-strips-mark", {"lost-key:unicode", "keys.text"}},
     {"negative-index", {"crash:rare-key", "keys.many"}},
     {"zero-bits", {"crash:extreme-rate", "settings.edge"}},
     {"zero-capacity-hangs", {"hang:tiny-capacity", "settings.edge"}},
@@ -95,15 +110,16 @@ INSTANTIATE_TEST_SUITE_P(LongZoo, WholeAudit, testing::ValuesIn(specimens(true))
 
 TEST_P(Bug, IsCaughtByItsCheckAndByTheReplay) {
   const Specimen& bug = *GetParam();
-  const Audited first = audit("zoo:" + bug.name + " --threat observer --only " + bug.check);
+  const Audited first =
+      audit("zoo:" + bug.name + ' ' + bug.arguments + " --threat observer --only " + bug.check);
   ASSERT_EQ(first.status, 1) << first.out << first.err;
   EXPECT_EQ(run(first.text("replay")).status, 1);
 }
 
 TEST_P(WholeAudit, GivesOneFindingWithTheRightCause) {
   const Specimen& bug = *GetParam();
-  const Audited result =
-      audit("zoo:" + bug.name + " --threat " + name_of(check_with_id(bug.check).threat));
+  const Audited result = audit("zoo:" + bug.name + ' ' + bug.arguments + " --threat " +
+                               name_of(check_with_id(bug.check).threat));
   const auto [id, check] = kFindings.at(bug.name);
   ASSERT_THAT(result.findings(), testing::ElementsAre(id)) << result.out;
   EXPECT_EQ(result.text("cause"), check_with_id(check).cause);
@@ -124,7 +140,7 @@ TEST_F(LongChecks, EveryOtherCheckIsSeenToFail) {
   write("keys.txt", keys);
   const std::pair<std::string, std::string> cases[] = {
       {"keys.capacities", "zoo:stops-early"},
-      {"keys.every-capacity", "zoo:unlucky-sizes --deep"},
+      {"keys.every-capacity", "zoo:stops-early --deep"},
       {"rate.lowest", "zoo:even-stride --deep"},
       {"load.huge", "zoo:index-31 --deep"},
       {"yours.setting", "zoo:wrong-formula --capacity 3000 --rate 0.0005"},

@@ -42,6 +42,25 @@ TEST(Decoder, ReachesTheEdgesInBoundedWork) {
   }
 }
 
+// The digest is that of the decoder that saved them, which knew no count and no rebuild.
+TEST(Decoder, SavedInputsKeepTheirSteps) {
+  Random random(1);
+  uint64_t digest = 0;
+  const auto add = [&](uint64_t number) { digest = scramble(digest + number); };
+  for (int i = 0; i < 2000; ++i) {
+    const Script script = decode_script(Input(random.bytes(i % 200)));
+    add(script.setting.capacity);
+    add(script.seed);
+    for (const Step& step : script.steps) {
+      for (const uint64_t number :
+           {static_cast<uint64_t>(step.op), step.count, step.choice, step.times})
+        add(number);
+      for (const std::string& key : step.keys) add(Random(0, key).next());
+    }
+  }
+  EXPECT_EQ(digest, 0xdcc3071c63b43ee1U);
+}
+
 TEST(Mutator, GetsBehindTheChecksum) {
   const Fuzzer fuzzer = format_fuzzer();
   const auto target = open_target("wilt");

@@ -42,6 +42,8 @@ public final class ExactSet extends WiltPipe<TreeSet<String>> {
   protected boolean seal(TreeSet<String> keys) { return !keys.isEmpty(); }
   protected boolean remove(TreeSet<String> keys, byte[] key) { return keys.remove(text(key)); }
   protected void clear(TreeSet<String> keys) { keys.clear(); }
+  protected double count(TreeSet<String> keys) { return keys.size() + 0.5; }
+  protected void rebuild(TreeSet<String> keys) { keys.add("rebuilt"); }
   protected byte[] save(TreeSet<String> keys) { return String.join(",", keys).getBytes(ISO_8859_1); }
   protected boolean merge(TreeSet<String> into, TreeSet<String> from) { return into.addAll(from); }
 

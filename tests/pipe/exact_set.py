@@ -55,6 +55,12 @@ class ExactSet:
     def clear(self) -> None:
         self.keys.clear()
 
+    def count(self) -> float:
+        return len(self.keys) + 0.5
+
+    def rebuild(self) -> None:
+        self.keys.add(b"rebuilt")
+
     def save(self) -> bytes:
         return b",".join(sorted(self.keys))
 

@@ -61,6 +61,9 @@ TEST_P(Server, CarriesEveryOperation) {
   EXPECT_EQ(filter_->save(nullptr, 0), 8U);
   filter_->clear();
   EXPECT_EQ(filter_->saved(), "");
+  EXPECT_TRUE(has.has(Operation::count) && has.has(Operation::rebuild));
+  filter_->rebuild();
+  EXPECT_EQ(filter_->count(), 1.5);
 
   Positions positions;
   filter_->locate(KeyList{"\1\2", "", "\3"}, positions);

@@ -11,7 +11,7 @@ import java.util.Map;
  * main(). Each further method that is overridden unlocks checks.
  */
 public abstract class WiltPipe<F> {
-  public static final int KEYED = 1, GROWS = 8, SLOTS = 16;
+  public static final int KEYED = 1, GROWS = 8, SLOTS = 16, TEXT = 64;
 
   /** This and load() refuse by returning null, or by throwing IllegalArgumentException. */
   protected abstract F create(long capacity, double rate, byte[] seed);
@@ -27,6 +27,8 @@ public abstract class WiltPipe<F> {
   protected boolean seal(F filter) { throw new UnsupportedOperationException(); }
   protected boolean remove(F filter, byte[] key) { throw new UnsupportedOperationException(); }
   protected void clear(F filter) { throw new UnsupportedOperationException(); }
+  protected double count(F filter) { throw new UnsupportedOperationException(); }
+  protected void rebuild(F filter) { throw new UnsupportedOperationException(); }
   protected byte[] save(F filter) throws IOException { throw new UnsupportedOperationException(); }
   protected F load(byte[] saved, byte[] seed) { throw new UnsupportedOperationException(); }
   protected boolean merge(F into, F from) { throw new UnsupportedOperationException(); }
@@ -37,7 +39,8 @@ public abstract class WiltPipe<F> {
   private static final Map<String, String> OPTIONAL = Map.ofEntries(Map.entry("rate", "p"),
       Map.entry("seal", "b"), Map.entry("remove", "r"), Map.entry("clear", "z"), Map.entry("save", "s"),
       Map.entry("load", "l"), Map.entry("merge", "m"), Map.entry("locate", "w"), Map.entry("craft", "k"),
-      Map.entry("configure", "o"), Map.entry("storageReads", "g"));
+      Map.entry("configure", "o"), Map.entry("storageReads", "g"), Map.entry("count", "n"),
+      Map.entry("rebuild", "u"));
   private static final int OUT_OF_MEMORY = 12; // the exit status that tells wilt so
   private final Map<Integer, F> filters = new HashMap<>();
   private final OutputStream replies =
@@ -86,6 +89,8 @@ public abstract class WiltPipe<F> {
       case 'b': return flag(seal(it));
       case 'r': return flag(remove(it, rest(body)));
       case 'z': clear(it); return new byte[0];
+      case 'n': return buffer(8).putDouble(count(it)).array();
+      case 'u': rebuild(it); return new byte[0];
       case 's': return save(it);
       case 'm': return flag(merge(it, filters.get(body.getInt())));
       case 'w': return locateAll(it, new Batch(body));

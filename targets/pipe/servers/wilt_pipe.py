@@ -7,22 +7,24 @@
 
     serve(Mine)
 
-Further methods unlock checks: rate(), seal(), remove(key), clear(), save(), merge(other),
-locate(key), craft(like, place, nonce), storage_reads(key), and the static load(data, seed). So do
-the class attributes `promises` and `key_size`. The class method configure(name, value) takes each
---set, as two strings, and returns whether it understood.
+Further methods unlock checks: rate(), seal(), remove(key), clear(), count(), rebuild(), save(),
+merge(other), locate(key), craft(like, place, nonce), storage_reads(key), and the static
+load(data, seed). So do the class attributes `promises` and `key_size`. A filter of strings promises
+TEXT, and calls key.decode(). The class method configure(name, value) takes each --set, as two
+strings, and returns whether it understood.
 """
 
 import os
+from inspect import isfunction, signature
 from itertools import accumulate, takewhile
 from struct import pack, unpack, unpack_from
 from traceback import print_exc
 from typing import Any, Callable
 
-KEYED, GROWS, SLOTS = 1, 8, 16  # for `promises`
+KEYED, GROWS, SLOTS, TEXT = 1, 8, 16, 64  # for `promises`
 OUT_OF_MEMORY = 12  # the exit status that tells wilt so
 OPTIONAL = dict(rate="p", seal="b", remove="r", clear="z", save="s", load="l", merge="m",
-                locate="w", craft="k", configure="o", storage_reads="g")
+                locate="w", craft="k", configure="o", storage_reads="g", count="n", rebuild="u")
 
 
 def keys_in(body: bytes) -> list[bytes]:
@@ -35,8 +37,15 @@ def done(result: object) -> bool:
     return result is not False
 
 
+def has(kind: Any, name: str) -> bool:
+    method = getattr(kind, name, None)
+    if name in ("count", "rebuild"):  # a count(key) or a rebuild(size) is something else
+        return isfunction(method) and len(signature(method).parameters) == 1
+    return callable(method)
+
+
 def greeting(kind: Any) -> bytes:
-    letters = "".join(letter for name, letter in OPTIONAL.items() if callable(getattr(kind, name, 0)))
+    letters = "".join(letter for name, letter in OPTIONAL.items() if has(kind, name))
     traits = pack("<II", getattr(kind, "promises", 0), getattr(kind, "key_size", 0))
     return b"wilt1" + traits + letters.encode()
 
@@ -78,6 +87,8 @@ def serve(kind: Any) -> None:
             case b"b": return pack("?", done(it.seal()))
             case b"r": return pack("?", done(it.remove(body)))
             case b"z": it.clear(); return b""
+            case b"n": return pack("<d", it.count())
+            case b"u": it.rebuild(); return b""
             case b"s": return bytes(it.save())
             case b"l": return make(number, kind.load, body[16:], body[:16])
             case b"m": return pack("?", done(it.merge(filters[unpack("<I", body)[0]])))
