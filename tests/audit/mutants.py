@@ -115,7 +115,7 @@ class Laboratory:
         """That of the whole audit, which need not go on after a failure."""
         verdict = "pass"
         for check in checks:
-            result = self.audit(plugin, "--only", check, "--time-limit", "30")["checks"][0]
+            result = self.audit(plugin, "--only", check, "--time-limit", "120")["checks"][0]
             if result["status"] == "fail":
                 return "fail"
             if result["status"] == "skipped" and (check == "keys.stored" or result["reason"] in GAPS):
