@@ -30,4 +30,7 @@ function(wilt_library name)
   target_compile_features(wilt_${name} PUBLIC cxx_std_20)
   target_include_directories(wilt_${name} PUBLIC
     $<BUILD_INTERFACE:${WILT_INCLUDE_DIR}> $<INSTALL_INTERFACE:include>)
+  if(NOT name STREQUAL core)
+    target_precompile_headers(wilt_${name} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/precompiled.h)
+  endif()
 endfunction()
