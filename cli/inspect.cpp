@@ -3,9 +3,11 @@
 
 #include <memory>
 
+#include "wilt/base/error.h"
 #include "wilt/base/files.h"
 #include "wilt/base/text.h"
 #include "wilt/cli/command.h"
+#include "wilt/inspect/find_files.h"
 
 namespace wilt {
 namespace {
@@ -17,6 +19,13 @@ struct InspectArguments {
 };
 
 int run(const InspectArguments& arguments) {
+  // As `--json *.sst` would have it.
+  for (const std::string& output : {arguments.json_path, arguments.html_path}) {
+    if (!std::filesystem::is_regular_file(output) ||
+        find_files({output}).at(0).format == FileFormat::unreadable)
+      continue;
+    throw Error(output + " is a file to inspect, and would be overwritten: choose another path");
+  }
   const Inspection inspection = inspect(arguments.paths, arguments.rate);
   if (!arguments.json_path.empty()) write_file(arguments.json_path, to_json(inspection));
   if (!arguments.html_path.empty()) write_file(arguments.html_path, to_html(inspection));

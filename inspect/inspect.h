@@ -14,7 +14,11 @@ struct BlockMap {
   uint64_t blocks = 0, block_bits = 0;  // 0 for a filter without blocks
   uint64_t full_blocks = 0;             // in which every bit is set
   uint64_t blocks_per_cell = 1;
-  std::vector<uint32_t> cells;  // each has the fill of the fullest of its blocks
+  std::vector<uint32_t> cells;  // each has the fill of one of its blocks
+
+  // That is the fullest, so that one flooded block shows; or the first, if most cells would be
+  // full.
+  bool shows_fullest = true;
 };
 
 struct InspectedFilter {

@@ -48,14 +48,17 @@ BlockMap map_of(std::span<const detail::View> views) {
   map.block_bits = views.front().shape.block_bits;
   map.blocks_per_cell = (map.blocks + kMostCells - 1) / kMostCells;
   uint64_t seen = 0;
+  std::vector<uint32_t> firsts;
   for (const detail::View& view : views) {
     for (uint64_t block = 0; block < view.shape.blocks; ++block, ++seen) {
-      if (seen % map.blocks_per_cell == 0) map.cells.push_back(0);
       const uint32_t fill = fill_of(view, block);
+      if (seen % map.blocks_per_cell == 0) map.cells.push_back(firsts.emplace_back(fill));
       map.cells.back() = std::max(map.cells.back(), fill);
       map.full_blocks += fill == map.block_bits ? 1 : 0;
     }
   }
+  map.shows_fullest = map.full_blocks < kMostCells / 4;
+  if (!map.shows_fullest) map.cells = std::move(firsts);
   return map;
 }
 

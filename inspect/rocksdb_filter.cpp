@@ -11,7 +11,6 @@
 #include "wilt/base/error.h"
 #include "wilt/base/random.h"
 #include "wilt/base/text.h"
-#include "wilt/core/sizing.h"
 
 namespace wilt {
 namespace {
@@ -24,7 +23,8 @@ constexpr unsigned kLineBits = 512;
 struct Part {
   const char* kind;
   Health health;
-  std::optional<detail::View> view;  // if it has blocks
+  std::optional<detail::View> view;         // if it has blocks
+  bool counts_its_keys = view.has_value();  // its bits tell their number
 };
 
 // A key's probes fall anywhere in one line, much as in wilt's own `blocked`.
@@ -55,17 +55,11 @@ double legacy_rate(const detail::View& view, uint64_t lookups) {
   return 1.0 * hits / lookups;
 }
 
-// Its hash is weak, and spreads counters and the like otherwise than chance would. So keys count as
-// steered only if they also raise the rate by this much.
-Part as_legacy(Part part, uint64_t most_keys, size_t parts) {
-  constexpr double kClearlyHigher = 1.25;
+// Its hash is weak, and spreads ordinary counters as unevenly as steered keys.
+Part as_legacy(Part part, size_t parts) {
   constexpr uint64_t kLookups = 1'000'000;  // over all parts; they give 0.1% to a thirtieth
-  Health& health = part.health;
-  Shape shape = part.view->shape;
-  shape.capacity = most_keys != 0 ? most_keys : std::max(1.0, health.keys);
-  if (health.rate < kClearlyHigher * expected_rate(shape))
-    health.degraded = health.overfilled = false;
-  health.rate = legacy_rate(*part.view, kLookups / parts + 1);
+  part.health.degraded = part.health.overfilled = part.counts_its_keys = false;
+  part.health.rate = legacy_rate(*part.view, kLookups / parts + 1);
   part.kind = "RocksDB legacy Bloom";
   return part;
 }
@@ -100,7 +94,7 @@ Part judge_part(std::string_view bytes, uint64_t most_keys, size_t parts) {
   if (mark == kRibbonMark && number >= 2) return ribbon_part(bits.size(), number);
   if (are_probes(mark) && rest != 0 && bits.size() % rest == 0) {
     return as_legacy(bloom_part(bits, 8 * (bits.size() / rest), mark, most_keys, false_alarm),
-                     most_keys, parts);
+                     parts);
   }
   throw Error("its filter is of a kind that wilt does not know, and ends in " +
               to_hex(bytes.substr(bits.size())));
@@ -112,6 +106,7 @@ InspectedFilter judge_rocksdb_filter(const StoredFilter& stored) {
   const size_t count = stored.parts.size();
   InspectedFilter filter;
   std::vector<detail::View> views;
+  double counted_keys = 0;
   for (const std::string& bytes : stored.parts) {
     const Part part = judge_part(bytes, count == 1 ? stored.most_keys : 0, count);
     if (filter.kind.empty()) filter.kind = part.kind;
@@ -120,11 +115,17 @@ InspectedFilter judge_rocksdb_filter(const StoredFilter& stored) {
     // Lookups are taken to fall on the partitions as the keys do.
     filter.rate += part.health.rate * part.health.keys;
     filter.keys += part.health.keys;
+    counted_keys += part.counts_its_keys ? part.health.keys : 0;
     filter.flooded |= part.health.flooded;
     filter.steered |= part.health.degraded || part.health.overfilled;
   }
   if (filter.keys > 0) filter.rate /= filter.keys;
-  if (stored.most_keys != 0) filter.keys = stored.most_keys;
+  if (stored.most_keys != 0) {
+    // The file gives the keys only of all partitions together.
+    constexpr double kBias = 1.05, kStandardErrors = 6;
+    filter.keys = stored.most_keys;
+    filter.steered |= counted_keys > kBias * filter.keys + kStandardErrors * std::sqrt(filter.keys);
+  }
   if (count > 1) filter.kind += ", partitioned";
   // Only the last partition of a Ribbon filter, being small, is usually a Bloom filter.
   if (2 * views.size() >= count) filter.map = map_of(views);

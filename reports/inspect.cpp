@@ -26,7 +26,8 @@ std::string describe(const BlockMap& map) {
   const std::string cells =
       map.blocks_per_cell == 1
           ? ""
-          : fmt::format(" A cell shows the fullest of {}.", grouped(map.blocks_per_cell));
+          : fmt::format(" A cell shows the {} of {}.", map.shows_fullest ? "fullest" : "first",
+                        grouped(map.blocks_per_cell));
   return fmt::format("{} of {} bits, {} of them full.{}", counted(map.blocks, "block"),
                      grouped(map.block_bits),
                      map.full_blocks == 0 ? "none" : grouped(map.full_blocks), cells);
@@ -39,7 +40,8 @@ std::vector<std::string> advice(const Inspection& inspection) {
   if (any([](auto filter) { return filter->shows_chosen_keys(); })) {
     lines.emplace_back("Chance does not explain this: find out who chose the keys of those files.");
     lines.emplace_back(
-        "Add a keyed hash to each key, or change a leaked seed, and write them again.");
+        "Add a keyed tag to each key, or change a leaked seed, and write them again.");
+    lines.emplace_back("A filter of key prefixes does not see such a tag, and stays exposed.");
   }
   if (any([&](auto filter) {
         return !filter->shows_chosen_keys() &&
@@ -66,7 +68,8 @@ BlockMap coarser(BlockMap map, size_t most_cells) {
   const size_t group = (map.cells.size() + most_cells - 1) / most_cells;
   std::vector<uint32_t> cells((map.cells.size() + group - 1) / group);
   for (size_t i = 0; i < map.cells.size(); ++i) {
-    cells[i / group] = std::max(cells[i / group], map.cells[i]);
+    if (map.shows_fullest || i % group == 0)
+      cells[i / group] = std::max(cells[i / group], map.cells[i]);
   }
   map.cells = std::move(cells);
   map.blocks_per_cell *= group;

@@ -7,6 +7,7 @@
 #include <parquet/bloom_filter.h>
 #include <parquet/bloom_filter_reader.h>
 #include <parquet/file_reader.h>
+#include <parquet/statistics.h>
 
 #include "wilt/inspect/readers/records.h"
 
@@ -22,6 +23,13 @@ void send_bitset(const parquet::BloomFilter& filter) {
   send_record(ReaderRecord::part, bytes.substr(bytes.size() - filter.GetBitsetSize()));
 }
 
+uint64_t most_keys_in(const parquet::ColumnChunkMetaData& chunk) {
+  const std::shared_ptr<parquet::Statistics> statistics = chunk.statistics();
+  const bool knows_distinct =
+      statistics && statistics->HasDistinctCount() && statistics->distinct_count() > 0;
+  return knows_distinct ? statistics->distinct_count() : chunk.num_values();
+}
+
 void read_parquet(const std::string& path) try {
   const auto file = parquet::ParquetFileReader::OpenFile(path);
   const std::shared_ptr<parquet::FileMetaData> metadata = file->metadata();
@@ -34,7 +42,7 @@ void read_parquet(const std::string& path) try {
       send_bitset(*filter);
       const std::string name = metadata->schema()->Column(column)->path()->ToDotString();
       send_record(ReaderRecord::filter, "row group " + std::to_string(group) + ", column " + name,
-                  chunks->ColumnChunk(column)->num_values());
+                  most_keys_in(*chunks->ColumnChunk(column)));
     }
   }
 } catch (const std::exception& error) {

@@ -3,9 +3,11 @@
 
 #include <cmath>
 
+#include <fcntl.h>
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
+#include "wilt/base/process/descriptor.h"
 #include "wilt/core/filter.h"
 #include "wilt/core/parquet.h"
 #include "wilt/core/sealed.h"
@@ -149,7 +151,7 @@ TEST_F(Inspect, NeverWritesToWhatItReads) {
   const std::string before = run(state).out;
   EXPECT_EQ(command("db").status, 0);
   for (const char* arguments : {"db/inner/a.sst --json db/inner/a.sst", "db --html db/inner/a.sst",
-                                "--json db/CURRENT db/"}) {
+                                "--json db/CURRENT db/", "--json db/inner/a.sst db/CURRENT"}) {
     const Result result = run(std::string("wilt inspect ") + arguments);
     EXPECT_EQ(result.status, 2) << arguments;
     EXPECT_THAT(result.err, HasSubstr("choose another path")) << arguments;
@@ -193,6 +195,29 @@ TEST_F(Inspect, SaysWhyAFileCannotBeRead) {
   EXPECT_EQ(mixed.status, 2);
   EXPECT_EQ(mixed.filter()["name"], "whole.sst");
   EXPECT_EQ(command("cut.sst whole.sst --rate 0.1%").status, 1);
+}
+
+TEST_F(Inspect, PassesOverAnUnfinishedTableOnlyWhileItsDatabaseIsOpen) {
+  fs::create_directory(path("db"));
+  stock_table("db/1.sst", 1000);
+  write("db/2.sst", read("db/1.sst").substr(0, 5000));
+  run("mkdir all; ln -s ../db all/linked; ln -s .. db/up");
+  EXPECT_EQ(command("db").status, 2);
+  const Descriptor lock(open(path("db/LOCK").c_str(), O_RDWR | O_CREAT, 0600));
+  ASSERT_EQ(lockf(lock, F_LOCK, 0), 0);
+  const Inspected live = command("all");
+  EXPECT_EQ(live.status, 0) << live.err;
+  EXPECT_EQ(live.json["filters"].size(), 1U);
+}
+
+TEST_F(Inspect, FlagsPartitionsWithMoreBitsThanTheirKeysWouldSet) {
+  StoredFilter stored{.most_keys = 40'000};
+  for (int i = 0; i < 10; ++i) {  // half of the bits are set, as by 5,900 keys with six probes
+    stored.parts.push_back(random_.bytes(6400) + std::string("\xff\0\6\0\0", 5));
+  }
+  EXPECT_TRUE(judge_rocksdb_filter(stored).steered);
+  stored.most_keys = 59'000;
+  EXPECT_FALSE(judge_rocksdb_filter(stored).shows_chosen_keys());
 }
 
 TEST_F(Inspect, AReaderThatCrashesCostsOneFile) {
