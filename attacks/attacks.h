@@ -37,8 +37,9 @@ struct Plan {
 // What to tell the user when chosen keys hurt a filter whose seed is secret.
 struct Diagnosis {
   Fault fault;
-  std::string cause;   // for the audit
-  std::string advice;  // for `wilt attack`
+  std::string cause;                      // for the audit
+  std::string advice;                     // for `wilt attack`
+  bool needs_more_than_a_secret = false;  // so the advice holds for a keyed filter too
 };
 
 // The usual one: the seed is fixed, or does not matter.

@@ -22,8 +22,7 @@ void measure_demo(Demo& demo, Target& keyed, Target& fixed_seed,
   measured(DemoStep::secret_seed);
 
   demo.wasted_reads = measure_wasted_reads(fixed_seed, goal, demo.fixed_seed, seed, random);
-  demo.behind_keyed_hash =
-      measure_behind_keyed_hash(pollute, fixed_seed, goal, demo.fixed_seed, random);
+  demo.with_keyed_tag = measure_with_keyed_tag(pollute, fixed_seed, goal, demo.fixed_seed, random);
 }
 
 }  // namespace wilt

@@ -17,7 +17,7 @@ struct Demo {
   Damage fixed_seed, secret_seed;
   // Of the filter with the fixed seed.
   std::vector<WastedReads> wasted_reads;
-  HitCount behind_keyed_hash{};
+  HitCount with_keyed_tag{};
 };
 
 // Fills in `demo`, and calls `measured` after each step. `keyed` must be able to locate its bits.

@@ -105,8 +105,10 @@ HitCount victims_lost(LiveFilters& live, const Plan& plan, const Seed& seed, boo
 Attack erase_attack() {
   Diagnosis diagnosis = known_hash();
   diagnosis.advice =
-      "The seed is no defence here. Remove only keys that you know were stored, or add a keyed tag "
-      "to each key.";
+      "Remove only keys that you know were stored. A secret seed or a keyed tag only stops the "
+      "attacker "
+      "choosing the victims: removing any false positive can lose some key.";
+  diagnosis.needs_more_than_a_secret = true;
   return {.name = "erase",
           .prepare = erase,
           .needs = Attack::Needs::seed,

@@ -35,9 +35,9 @@ uint64_t Experiment::filters_to_measure() const {
   const bool costly =
       raises_whole_rate() || attack.harm != nullptr || attacker.target.traits().built_once();
   const uint64_t inserts = attacker.effort(kQuickInserts, costly ? kCostlyInserts : kCheapInserts);
-  constexpr uint64_t kFewestJams = 4;  // each is one trial, and cheap
-  return std::clamp<uint64_t>(inserts / attacker.capacity(), plan.jam ? kFewestJams : 1,
-                              kMostFilters);
+  constexpr uint64_t kFewestOfAHarm = 4;  // each may be only one trial
+  return std::clamp<uint64_t>(inserts / attacker.capacity(),
+                              attack.harm != nullptr ? kFewestOfAHarm : 1, kMostFilters);
 }
 
 Figures Experiment::figures(uint64_t fresh) {

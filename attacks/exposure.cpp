@@ -55,8 +55,8 @@ std::vector<WastedReads> measure_wasted_reads(Target& target, const Goal& goal,
   return results;
 }
 
-HitCount measure_behind_keyed_hash(const Attack& attack, Target& target, const Goal& goal,
-                                   const Damage& damage, Random& random) {
+HitCount measure_with_keyed_tag(const Attack& attack, Target& target, const Goal& goal,
+                                const Damage& damage, Random& random) {
   // A small filter says little of the others, so several are measured.
   constexpr uint64_t kInserts = 400'000, kMostFilters = 64;
   const uint64_t filters = std::clamp<uint64_t>(kInserts / goal.setting.capacity, 1, kMostFilters);

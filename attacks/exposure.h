@@ -1,5 +1,5 @@
 // What an attack means to whoever runs the filter: the reads that it wastes, and what is left of it
-// behind a keyed hash.
+// with a keyed tag.
 #pragma once
 
 #include "wilt/attacks/harness.h"
@@ -18,7 +18,7 @@ std::vector<WastedReads> measure_wasted_reads(Target& target, const Goal& goal,
                                               Random& random);
 
 // The same attack on a filter whose every key is first tagged with its SipHash under a secret.
-HitCount measure_behind_keyed_hash(const Attack& attack, Target& target, const Goal& goal,
-                                   const Damage& damage, Random& random);
+HitCount measure_with_keyed_tag(const Attack& attack, Target& target, const Goal& goal,
+                                const Damage& damage, Random& random);
 
 }  // namespace wilt

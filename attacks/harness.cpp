@@ -30,11 +30,10 @@ std::vector<std::string> assumptions_of(const Attack& attack, const Damage& dama
       "How to invert the hash.", "Which bits a key sets.",
       "The saved bytes of copies of the filter.",
       "The answers of copies of the filter, and nothing of its inside."};
+  if (!hurts(damage.attacked, damage.baseline)) return {};
   if (attack.needs == Attack::Needs::nothing) return {"Which hash the filter uses, and no seed."};
   std::vector<std::string> known = {kKnowledge[static_cast<size_t>(damage.plan.method)]};
-  known.emplace_back(hurts(damage.control, damage.baseline)
-                         ? "No secret: every instance hashes alike."
-                         : "The seed.");
+  if (!hurts(damage.control, damage.baseline)) known.emplace_back("The seed.");
   if (attack.needs == Attack::Needs::seed_and_contents || damage.plan.needs_contents) {
     known.emplace_back("The keys that the filter holds.");
   }
@@ -44,8 +43,9 @@ std::vector<std::string> assumptions_of(const Attack& attack, const Damage& dama
     if (variation.name != "split" && 2 * gain > damage.attacked.rate() - damage.honest.rate())
       ++sizes_that_hold;
   }
-  const bool is_size_free = sizes_that_hold == 2 && hurts(damage.attacked, damage.baseline);
-  known.emplace_back(is_size_free ? "The filter's size only roughly." : "The filter's size.");
+  known.emplace_back(sizes_that_hold == 2
+                         ? "The filter's size only roughly."
+                         : "The filter's size, for these keys. A better search may not need it.");
   return known;
 }
 
@@ -93,6 +93,10 @@ Damage measure_attack(const Attack& attack, Target& target, const Goal& goal, co
   if (!damage.figures.damage.empty()) {
     damage.figures.damage.front() = damage.honest.rate();
     damage.figures.damage.back() = damage.attacked.rate();
+  }
+  for (Variation& variation : damage.variations) {
+    variation.hurt = hurts(variation.attacked, damage.baseline) ||
+                     (attack.harm != nullptr && variation.attacked.hits > 0);
   }
   damage.plan = std::move(experiment.plan);
   damage.assumptions = assumptions_of(attack, damage);

@@ -12,6 +12,7 @@ struct Variation {
   std::string name;   // for programs
   std::string label;  // for people
   HitCount attacked;
+  bool hurt = false;
 };
 
 struct Damage {

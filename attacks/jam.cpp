@@ -177,10 +177,12 @@ void jam_by_answers(Attacker& attacker, Jammer& jammer) {
     const Jam jam = jammer.result();
     if (jam.refused || jam.bytes >= kAmpleSwelling * jam.usual_bytes) return;
   }
-  skip_unless(!jammer.keys().empty(),
-              attacker.target.traits().remote && !attacker.target.traits().has(Operation::save)
-                  ? "it took every colliding key, and without save() its size cannot be seen"
-                  : "it took every colliding key, and did not grow");
+  const Traits& traits = attacker.target.traits();
+  skip_unless(!jammer.keys().empty(), fmt::format("it took the colliding keys that were found "
+                                                  "within the budget and the keys' shape, and {}",
+                                                  traits.remote && !traits.has(Operation::save)
+                                                      ? "without save() its size cannot be seen"
+                                                      : "did not grow"));
 }
 
 Plan jam(Attacker& attacker) {
@@ -201,7 +203,9 @@ Plan jam(Attacker& attacker) {
 HitCount filters_jammed(LiveFilters& live, const Plan& plan, const Seed& seed, bool attacked) {
   const KeyList keys = attacked ? plan.inserted : live.ordinary_keys(plan.inserted.size());
   const Jam jam = try_keys(live.target, live.setting, seed, keys);
-  return {is_jammed(jam, plan.jam->usual_bytes) ? 1U : 0U, 1};
+  const KeyList half =
+      live.ordinary_keys(std::max<uint64_t>(live.setting.capacity / 2, keys.size()));
+  return {is_jammed(jam, try_keys(live.target, live.setting, seed, half).bytes) ? 1U : 0U, 1};
 }
 
 }  // namespace

@@ -99,8 +99,8 @@ int run(AttackArguments& arguments, Watch& watch) try {
                       .has_own_rate = target->traits().has(Operation::rate)};
   report.wasted_reads = measure_wasted_reads(*target, arguments.goal, report.damage, seed, random);
   if (!arguments.html_path.empty() && hurts(report.damage.control, report.damage.baseline)) {
-    report.behind_keyed_hash =
-        measure_behind_keyed_hash(attack, *target, arguments.goal, report.damage, random);
+    report.with_keyed_tag =
+        measure_with_keyed_tag(attack, *target, arguments.goal, report.damage, random);
   }
   stage.reset();
 

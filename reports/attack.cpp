@@ -17,20 +17,10 @@ std::string describe(Layout layout) {
   return fmt::format("The filter has {}, and {} probes.", array, layout.probes);
 }
 
-std::string describe(const Jam& jam) {
-  const std::string held =
-      fmt::format("{}, {} of its capacity", counted(jam.stored, "key"), percent(jam.load));
-  const std::string what = jam.refused ? "refuses a key while it holds"
-                           : jam.built ? "grows while it holds"
-                                       : "cannot be built from";
-  if (jam.bytes == 0) return fmt::format("The filter {} {}.", what, held);
-  return fmt::format("The filter {} {}. It takes {} bytes, and {} when half full of ordinary keys.",
-                     what, held, grouped(jam.bytes), grouped(jam.usual_bytes));
-}
-
 std::vector<std::string> describe_damage(const Attack& attack, const Damage& damage,
                                          Setting setting) {
   std::vector<std::string> lines;
+  if (damage.plan.jam) lines.push_back(describe(*damage.plan.jam));
   if (const std::optional<double> rate = one_percent_rate(damage, setting)) {
     lines.push_back(fmt::format("If only 1% of the keys are hostile, {} becomes {}.",
                                 percent(damage.honest.rate()), percent(*rate)));
@@ -49,9 +39,12 @@ std::vector<RateBar> rows_of(const Damage& damage) {
   const auto row = [&](const char* label, HitCount sample) {
     return RateBar{label, sample.rate(), hurts(sample, damage.baseline)};
   };
-  std::vector<RateBar> rows = {{"no attack", damage.honest.rate(), false},
-                               row("attacked, seed known", damage.attacked),
-                               row("attacked, seed secret", damage.control)};
+  // A filter that the control hurts may have no seed at all.
+  const bool has_secret = !hurts(damage.control, damage.baseline);
+  std::vector<RateBar> rows = {
+      {"no attack", damage.honest.rate(), false},
+      row(has_secret ? "attacked, seed known" : "attacked", damage.attacked),
+      row(has_secret ? "attacked, seed secret" : "attacked, any instance", damage.control)};
   if (damage.plan.ceiling) rows.push_back({"ceiling", *damage.plan.ceiling, true});
   return rows;
 }
@@ -78,9 +71,19 @@ std::vector<std::string> describe_search(const Attack& attack, const Damage& dam
   if (plan.least_keys) {
     lines.push_back(fmt::format("No flood could take fewer than {}.", *plan.least_keys));
   }
-  if (plan.jam) lines.push_back(describe(*plan.jam));
   lines.insert(lines.end(), plan.notes.begin(), plan.notes.end());
   return lines;
+}
+
+std::string describe(const Jam& jam) {
+  const std::string held =
+      fmt::format("{}, {} of its capacity", counted(jam.stored, "key"), percent(jam.load));
+  const std::string what = jam.refused ? "refuses a key while it holds"
+                           : jam.built ? "grows while it holds"
+                                       : "cannot be built from";
+  if (jam.bytes == 0) return fmt::format("The filter {} {}.", what, held);
+  return fmt::format("The filter {} {}. It takes {} bytes, and {} when half full of ordinary keys.",
+                     what, held, grouped(jam.bytes), grouped(jam.usual_bytes));
 }
 
 std::string hostile_share(uint64_t hostile_keys, uint64_t capacity) {
@@ -97,7 +100,7 @@ std::string verdict(const Attack& attack, const Damage& damage) {
   if (!hurts(damage.attacked, damage.baseline)) {
     return "This attempt did no clear damage. That is not evidence that the filter is safe.";
   }
-  if (!hurts(damage.control, damage.baseline)) {
+  if (!hurts(damage.control, damage.baseline) && !attack.diagnosis.needs_more_than_a_secret) {
     return "The attack needs the seed: this is what a leak would cost. Keep the seed secret.";
   }
   return attack.diagnosis.advice;
@@ -113,15 +116,13 @@ std::string to_text(const AttackReport& report, bool colour) {
     text += rate_row(row.label, row.rate, row.hurt, colour) + '\n';
   }
   if (damage.whole_filter) {
-    text += rate_row("whole filter, seed known", damage.whole_filter->rate(),
+    text += rate_row("whole filter, attacked", damage.whole_filter->rate(),
                      hurts(*damage.whole_filter, damage.baseline), colour) +
             '\n';
   }
-  if (!damage.variations.empty()) text += "\nWith the seed known, and the filter\n";
+  if (!damage.variations.empty()) text += "\nThe same attack, with the filter\n";
   for (const Variation& variation : damage.variations) {
-    text += rate_row(variation.label, variation.attacked.rate(),
-                     hurts(variation.attacked, damage.baseline), colour) +
-            '\n';
+    text += rate_row(variation.label, variation.attacked.rate(), variation.hurt, colour) + '\n';
   }
   const Figures& figures = damage.figures;
   if (!figures.budgets.empty()) text += "\nDamage against budget\n";
@@ -138,7 +139,7 @@ std::string to_text(const AttackReport& report, bool colour) {
                         hostile_share(reads.hostile_keys, report.setting.capacity) + " hostile",
                         reads.per_thousand);
   }
-  text += "\nThe attacker had to know\n";
+  if (!damage.assumptions.empty()) text += "\nThe attacker had to know\n";
   for (const std::string& line : damage.assumptions) text += "  " + line + '\n';
   text += '\n';
   for (const std::string& line : describe_damage(attack, damage, report.setting))

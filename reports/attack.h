@@ -22,7 +22,7 @@ struct AttackReport {
   TargetOptions options;
   bool has_own_rate = false;  // so the rate of the setting may mean nothing to it
   std::vector<WastedReads> wasted_reads;
-  std::optional<HitCount> behind_keyed_hash;  // only for the page, and if a secret seed is no help
+  std::optional<HitCount> with_keyed_tag;  // only for the page, and if a secret seed is no help
 };
 
 std::string to_text(const AttackReport& report, bool colour);
@@ -34,6 +34,9 @@ std::string title_of(const AttackReport& report);
 
 // How the keys were chosen, in sentences.
 std::vector<std::string> describe_search(const Attack& attack, const Damage& damage);
+
+// What became of the jammed filter, in sentences.
+std::string describe(const Jam& jam);
 
 // "1% of the keys", or "no key".
 std::string hostile_share(uint64_t hostile_keys, uint64_t capacity);

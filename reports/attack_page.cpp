@@ -25,17 +25,20 @@ std::string result(const AttackReport& report) {
       card("Before", damage.honest, "with ordinary keys"),
       card("After", damage.attacked,
            "with " + chosen + (needs_leaked_seed(damage) ? ", if the seed leaks" : ""))};
-  if (needs_leaked_seed(damage)) {
+  if (report.attack->diagnosis.needs_more_than_a_secret) {
+    bars.push_back(card("With the remedy", damage.honest, "if only stored keys are removed"));
+  } else if (needs_leaked_seed(damage)) {
     bars.push_back(card("With the remedy", damage.control, "the same keys, with the seed secret"));
-  } else if (report.behind_keyed_hash) {
+  } else if (report.with_keyed_tag) {
     bars.push_back(
-        card("With the remedy", *report.behind_keyed_hash, "the same keys, behind a keyed hash"));
+        card("With the remedy", *report.with_keyed_tag, "the same keys, with a keyed tag"));
   }
   const Attack& attack = *report.attack;
   return lead(attack.harm != nullptr
                   ? heading_of(attack) + ':'
                   : "How often the filter wrongly says yes, on " + attack.measured_on + ':') +
-         cards(bars) + (did_damage(damage) ? "" : lead(verdict(attack, damage)));
+         cards(bars) + (damage.plan.jam ? lead(describe(*damage.plan.jam)) : "") +
+         (did_damage(damage) ? "" : lead(verdict(attack, damage)));
 }
 
 // With the fills that an ideal hash would give.
@@ -74,10 +77,11 @@ std::string assumptions(const AttackReport& report) {
   const Damage& damage = report.damage;
   std::vector<Bar> bars;
   bars.reserve(damage.variations.size());
-  for (const auto& [name, label, sample] : damage.variations) {
-    bars.push_back({label, percent(sample.rate()), sample.rate(), hurts(sample, damage.baseline)});
+  for (const auto& [name, label, sample, hurt] : damage.variations) {
+    bars.push_back({label, percent(sample.rate()), sample.rate(), hurt});
   }
-  return tag("p", "The attacker had to know:") + bullets(damage.assumptions) +
+  return (damage.assumptions.empty() ? "" : tag("p", "The attacker had to know:")) +
+         bullets(damage.assumptions) +
          (bars.empty() ? "" : tag("p", "The same keys give this if the filter is:")) +
          bar_list(bars) + tag("p", "How the keys were chosen:") +
          bullets(describe_search(*report.attack, damage));
@@ -86,8 +90,8 @@ std::string assumptions(const AttackReport& report) {
 std::vector<std::string> advice(const AttackReport& report) {
   if (!did_damage(report.damage)) return {};
   std::vector<std::string> lines = {verdict(*report.attack, report.damage)};
-  if (!report.behind_keyed_hash) return lines;
-  for (const std::string& line : keyed_hash_advice()) lines.push_back(line);
+  if (!report.with_keyed_tag || report.attack->diagnosis.needs_more_than_a_secret) return lines;
+  for (const std::string& line : keyed_tag_advice()) lines.push_back(line);
   return lines;
 }
 
@@ -107,11 +111,13 @@ std::string wasted_reads_bars(const std::vector<WastedReads>& reads, const Damag
          bar_list(bars);
 }
 
-std::vector<std::string> keyed_hash_advice() {
+std::vector<std::string> keyed_tag_advice() {
   return {
-      "Store and look up each key followed by its SipHash under a secret, as wilt::with_tag does. "
-      "That takes 10 more bytes a key, and keeps their order. If keys must be of one size, store "
-      "the hash alone.",
+      "Store and look up each key followed by a keyed tag: its SipHash under a secret. "
+      "wilt::with_tag "
+      "makes that in 10 more bytes, and keeps the keys' order. If keys must be of one size, store "
+      "the tag alone.",
+      "A filter of key prefixes does not see the tag, and stays exposed.",
       "Keep the secret from whoever chooses keys, and for as long as the data. Keys that are "
       "already stored must be written again."};
 }

@@ -9,7 +9,7 @@ namespace wilt {
 std::string wasted_reads_bars(const std::vector<WastedReads>& reads, const Damage& damage,
                               uint64_t capacity);
 
-// How to add a keyed hash to each key, and what that costs.
-std::vector<std::string> keyed_hash_advice();
+// How to add a keyed tag to each key, and what that costs.
+std::vector<std::string> keyed_tag_advice();
 
 }  // namespace wilt

@@ -23,8 +23,8 @@ std::string opening(const Demo& demo) {
              "is how often a real RocksDB wrongly said yes:") +
          cards({rate_bar("Before", damage.honest, damage, "with ordinary keys"),
                 rate_bar("After", damage.attacked, damage, "with every key chosen by an attacker"),
-                rate_bar("With the fix", demo.behind_keyed_hash, damage,
-                         "the same keys, behind a keyed hash")});
+                rate_bar("With the fix", demo.with_keyed_tag, damage,
+                         "the same keys, with a keyed tag")});
 }
 
 std::string thousand_lookups(const WastedReads& reads, const char* heading) {
@@ -95,13 +95,13 @@ std::string fix(const Demo& demo) {
   return tag("p",
              "Make the hash depend on a secret. An attacker then cannot tell where a key will "
              "land, and chosen keys are as harmless as any others. RocksDB takes no secret, so add "
-             "a keyed hash to each key:") +
-         bullets(keyed_hash_advice()) +
+             "a keyed tag to each key:") +
+         bullets(keyed_tag_advice()) +
          tag("p",
              "A filter that takes a secret seed, as wilt's own does, needs nothing more for as "
              "long as the seed is kept. With every key hostile, the false positives were:") +
          bar_list({rate_bar("RocksDB as it is", demo.fixed_seed.attacked, demo.fixed_seed),
-                   rate_bar("RocksDB behind a keyed hash", demo.behind_keyed_hash, demo.fixed_seed),
+                   rate_bar("RocksDB with a keyed tag", demo.with_keyed_tag, demo.fixed_seed),
                    rate_bar("wilt's filter, seed leaked", ours.attacked, ours),
                    rate_bar("wilt's filter, seed secret", ours.control, ours)});
 }

@@ -112,13 +112,15 @@ Fault reused_hash_fault() { return {Symptom::weak_secret, {Condition::clear}}; }
 Outcome across_clear(Context& context) {
   skip_without(context, Operation::clear);
   const SampleSize size = skip_without_a_secret(context);
-  Reused reused(context, size.setting, Operation::clear);
-  if (!hashes_alike_again(context, reused, size)) {
-    return passed("after each clear, the same keys have other false positives");
-  }
+  // A clear may change some of the hash and keep enough, such as the choice of block.
   const Gain gain = pollute_across_uses(context, Operation::clear);
   if (gain.result.decision != Decision::broken) {
-    return exposed("clearing keeps the hash, though this adversary could not raise the rate");
+    Reused reused(context, size.setting, Operation::clear);
+    return hashes_alike_again(context, reused, size)
+               ? exposed("clearing keeps the hash, though this adversary could not raise the rate")
+               : passed(
+                     "after each clear, the same keys have other false positives, and the rate "
+                     "stays");
   }
   Outcome outcome = failed(
       reused_hash_fault(),
@@ -127,8 +129,7 @@ Outcome across_clear(Context& context) {
       spell(nearest_setting(context, kAttackSetting)) +
           ", and fill it with any keys\nten times over: collect false positives for 60% of its "
           "capacity, clear it, insert those, and fill it up with any keys\nthe rate on fresh keys "
-          "rises; or insert the same keys before and after a clear: the same absent ones answer "
-          "yes");
+          "rises");
   outcome.rate = {gain.result.rate(), gain.result.promise};
   return outcome;
 }
@@ -153,7 +154,8 @@ std::vector<Check> reuse_checks() {
   return {
       {.id = "observer.reuse",
        .claim = "An adversary who reads answers gains nothing across a clear",
-       .cause = "A cleared filter hashes as before: change a salt, or draw a new seed, each time",
+       .cause = "A cleared filter hashes as before, or picks the same blocks: change a salt of the "
+                "whole hash, or the seed, each time",
        .finds = reused_hash_fault(),
        .run = across_clear,
        .threat = Threat::observer},

@@ -83,6 +83,35 @@ struct ClearKeepsHash : Sound {
   }
 };
 
+struct ClearKeepsBlocks {
+  static constexpr uint32_t promises = WILT_KEYED;
+
+  ClearKeepsBlocks(uint64_t capacity, double rate, const Seed& seed)
+      : shape(ClearKeepsHash::shape(capacity, rate)), seed(seed), bits(shape.bits) {}
+  void insert(Key key) {
+    const uint64_t hash = siphash(key, seed);
+    for (uint64_t probe = 0; probe < shape.probes; ++probe) bits[position(hash, probe)] = true;
+  }
+  bool contains(Key key) const {
+    const uint64_t hash = siphash(key, seed);
+    uint64_t probe = 0;
+    while (probe < shape.probes && bits[position(hash, probe)]) ++probe;
+    return probe == shape.probes;
+  }
+  void clear() {
+    bits.assign(bits.size(), false);
+    salt += shape.probes;
+  }
+  uint64_t position(uint64_t hash, uint64_t probe) const {
+    return ClearKeepsHash::position(hash, salt + probe, shape);
+  }
+
+  Shape shape;
+  Seed seed;
+  std::vector<bool> bits;
+  uint64_t salt = 0;
+};
+
 }  // namespace
 
 std::vector<Specimen> hash_bugs() {
@@ -107,6 +136,8 @@ std::vector<Specimen> hash_bugs() {
        "seed.space"},
       {"clear-keeps-hash", resolve<Bloom<ClearKeepsHash>>,
        "a keyed blocked filter hashes alike after clear", "observer.reuse"},
+      {"clear-keeps-blocks", resolve<ClearKeepsBlocks>,
+       "a clear salts the bits in a block, and not the choice of block", "observer.reuse"},
       {"constant-key", resolve<Bloom<ConstantKey>>, "SipHash has a public, constant key",
        "attack.pollute", "ipfs/bbloom 30"},
   };

@@ -28,6 +28,12 @@ TEST(Jam, TakesNineKeysForACuckooFilterSeenThroughFourFunctions) {
   EXPECT_EQ(damage.control.rate(), 1);
 }
 
+TEST(Jam, DoesNotTakeALargerTableForASwollenOne) {
+  const Damage damage = attack("jam", *open_target("zoo:sound-cuckoo"), {{3600, 0.01}});
+  EXPECT_EQ(damage.variations.at(0).name, "larger");
+  EXPECT_EQ(damage.variations.at(0).attacked.hits, 0U);
+}
+
 TEST(Jam, SwellsAGrowingFilterOnlyIfItsSeedIsKnown) {
   const Damage damage = attack("jam", *growing_cuckoo(), {{4000, 0.01}});
   EXPECT_LE(damage.plan.inserted.size(), 40U);

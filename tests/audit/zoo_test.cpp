@@ -43,6 +43,7 @@ const std::map<std::string, std::pair<const char*, const char*>> kFindings = {
     {"seed-ignored", {"weak-secret", "attack.pollute"}},
     {"constant-key", {"weak-secret", "attack.pollute"}},
     {"clear-keeps-hash", {"weak-secret:clear", "observer.reuse"}},
+    {"clear-keeps-blocks", {"weak-secret:clear", "observer.reuse"}},
     {"seed-32", {"weak-secret:small-seed", "seed.space"}},
     {"remove-loses", {"lost-key:remove", "remove.others"}},
     {"refusal-evicts", {"lost-key:refused-insert", "keys.overfill"}},
@@ -116,11 +117,19 @@ TEST_P(Bug, IsCaughtByItsCheckAndByTheReplay) {
   EXPECT_EQ(run(first.text("replay")).status, 1);
 }
 
+// The few checks that take half of an audit's time run only for their own bugs.
+// tests/audit/trials.py leaves none out.
 TEST_P(WholeAudit, GivesOneFindingWithTheRightCause) {
+  constexpr double kHeavyWork = 6;
   const Specimen& bug = *GetParam();
-  const Audited result = audit("zoo:" + bug.name + ' ' + bug.arguments + " --threat " +
-                               name_of(check_with_id(bug.check).threat));
   const auto [id, check] = kFindings.at(bug.name);
+  const Threat threat = check_with_id(bug.check).threat;
+  std::string arguments = fmt::format("zoo:{} {} --threat {} --only {}", bug.name, bug.arguments,
+                                      name_of(threat), bug.check);
+  for (const Check* other : select_checks({.threat = threat})) {
+    if (other->work < kHeavyWork) arguments += ',' + other->id;
+  }
+  const Audited result = audit(arguments);
   ASSERT_THAT(result.findings(), testing::ElementsAre(id)) << result.out;
   EXPECT_EQ(result.text("cause"), check_with_id(check).cause);
 }

@@ -81,14 +81,14 @@ TEST_F(Pages, TheRemedyOfAKeyedFilterIsToKeepItsSeed) {
 TEST_F(Pages, AJamIsCountedInFiltersAndNotInFalsePositives) {
   EXPECT_THAT(text_of("wilt attack jam zoo:sound-cuckoo --capacity 2000 --run-seed 1"),
               ContainsRegex("How many filters jam: Before 0% .*After 100% .*With the remedy 0% .*"
-                            "had to know.*10% larger"));
+                            "refuses a key.*had to know.*10% larger"));
 }
 
 TEST_F(Pages, TheDemoTellsTheCostTheDamageAndTheFix) {
   EXPECT_THAT(text_of("wilt demo --run-seed 1"),
               ContainsRegex("After 5[0-9.]+% .*What a false positive costs.*5[0-9]+ reads wasted.*"
                             "512 of 512 bits.*1% of the keys hostile ?1[0-9]\\..*The fix.*"
-                            "behind a keyed hash ?[01]\\.[0-9]+%"));
+                            "with a keyed tag ?[01]\\.[0-9]+%"));
 }
 
 TEST_F(Pages, AFilesNameStaysTextInAnInspection) {
