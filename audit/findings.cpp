@@ -40,10 +40,18 @@ std::vector<Sighting> sightings_in(const std::vector<CheckResult>& results) {
   return sightings;
 }
 
+bool is_wrong_count(const Failure& failure) {
+  return failure.symptom == Symptom::bad_result && failure.conditions.contains(Condition::count);
+}
+
+// An operation that leaves too many bits set spoils a count that is estimated from them.
 // Two faults spoil rates too: batches with wrong answers, since rates are measured by batches; and
 // a hash that crowds similar keys until the table jams.
 bool accounts_for(const Fault& fault, const Failure& failure) {
   if (fault.explains(failure.symptom, failure.circumstances)) return true;
+  if (is_wrong_count(failure) && fault.symptom == Symptom::rate) {
+    return !fault.conditions.empty() && includes(failure.conditions, fault.conditions);
+  }
   if (failure.symptom != Symptom::rate) return false;
   return fault == Fault{Symptom::wrong_answer, {Condition::batch}} ||
          (fault == Fault{Symptom::refusal, {Condition::structured_keys}} &&
@@ -116,9 +124,12 @@ std::vector<Finding> group_into_findings(const std::vector<CheckResult>& results
                                          const std::vector<std::string>& accepted) {
   std::vector<Finding> findings;
   std::vector<Sighting> sightings = sightings_in(results);
-  // Rates come last, since wrong answers may account for them.
-  std::stable_partition(sightings.begin(), sightings.end(), [](const Sighting& sighting) {
-    return breaks_a_call(sighting.failure.symptom);
+  // Rates come later, since wrong answers may account for them, and counts last.
+  const auto turn = [](const Failure& failure) {
+    return is_wrong_count(failure) ? 2 : breaks_a_call(failure.symptom) ? 0 : 1;
+  };
+  std::stable_sort(sightings.begin(), sightings.end(), [&](const Sighting& a, const Sighting& b) {
+    return turn(a.failure) < turn(b.failure);
   });
   for (const auto& [check, failure] : sightings) {
     auto finding = findings.begin();

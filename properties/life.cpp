@@ -187,11 +187,12 @@ Outcome goes_on(Context& context) {
   return lives.result();
 }
 
-// Past 2^21 keys.
+// Past 2^21 keys, and at a rate that shows a hash of which an operation leaves 32 bits.
 Outcome with_millions(Context& context) {
   skip_unless(!operations_of(context.traits()).empty() || context.traits().has(count),
               "needs a way to count, remove, clear, merge, load or rebuild");
-  const Setting setting{context.random.between(2'400'000, 2'600'000), untidy_rate(context.random)};
+  const Setting setting{context.random.between(2'400'000, 2'600'000),
+                        1e-4 + untidy_rate(context.random) / 100};
   skip_unless(accepts(context, {setting.capacity, nearest_setting(context, setting).rate}),
               "the target takes no capacity of millions", Reason::refused);
   Life life = {{insert, 0.45}, {merge, 0.9}, {save}, {remove, 0.8},

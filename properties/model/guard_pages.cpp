@@ -96,7 +96,13 @@ class Guard {
     if (call.key) call.key = bytes.emplace(bytes_, *call.key, choices_.next()).view();
     if (call.batch) guard_batch(*call.batch, bytes, offsets);
     if (call.operation == Operation::load) {
-      call.saved = bytes.emplace(bytes_, call.saved, choices_.next()).view();
+      // Each length of a cut header comes only once, so that one must meet the page.
+      constexpr size_t kLongestHeader = 256;
+      const uint64_t choice = choices_.next();
+      call.saved = bytes
+                       .emplace(bytes_, call.saved,
+                                call.saved.size() < kLongestHeader ? choice & ~1 : choice)
+                       .view();
     }
     if (call.seed != nullptr) {
       call.seed = seed.emplace(seed_, bytes_of(call.seed->bytes()), choices_.next()).as<Seed>();

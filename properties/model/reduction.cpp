@@ -21,6 +21,7 @@ constexpr uint64_t kShrinkAttempts = 400, kShrinkKeys = 300'000, kShrinkMultiple
 constexpr uint64_t kCrowded = 0;
 constexpr uint64_t kScales[] = {1,  1,  1,   1,   2,   4,   4,        20,       20,      20,
                                 64, 64, 300, 300, 300, 300, kCrowded, kCrowded, kCrowded};
+constexpr size_t kSmallScales = 12;  // up to 64
 constexpr uint64_t kMostVariantKeys = 20'000, kMostVariantCapacity = 3'000'000;
 
 uint64_t keys_in(const Script& script) {
@@ -148,6 +149,7 @@ class Reduction {
 
   Failure run() {
     const bool was_overfilled = conditions_.contains(Condition::overfill);
+    try_usual_capacity();
     shrink();
     if (try_inserts_for_merges()) shrink();
     for (const Condition condition :
@@ -206,6 +208,14 @@ class Reduction {
     conditions_ = conditions;
     failure_ = outcome.failures[0];
     return true;
+  }
+
+  // Each attempt on a huge filter is dear.
+  void try_usual_capacity() {
+    if (script_.setting.capacity <= kMostVariantCapacity) return;
+    Script candidate = script_;
+    candidate.setting.capacity = std::max(room_for(script_), kLeastLoadFrom);
+    take_if_it_fails(candidate);
   }
 
   bool follows_a_refusal() const {
@@ -326,12 +336,12 @@ class Reduction {
   }
 
   // Two variants must fail, since one may happen on a rare key of its own.
-  bool try_new_keys(NewKeys kind) {
+  bool try_new_keys(NewKeys kind, std::span<const uint64_t> scales = kScales) {
     const Script original = script_;
     const Conditions conditions = conditions_;
     const Failure failure = failure_;
     int failures = 0;
-    for (const uint64_t scale : kScales) {
+    for (const uint64_t scale : scales) {
       conditions_ = conditions;
       const auto variant = variant_of(original, scale, kind, context_.random.next());
       if (variant && take_if_it_fails(*variant) && ++failures == 2) return true;
@@ -370,6 +380,10 @@ class Reduction {
     for (const NewKeys kind : {NewKeys::ordinary, NewKeys::same_length}) {
       if (!try_new_keys(kind)) continue;
       shrink();
+      // If a crowd failed for the sake of one key, few others can take its place.
+      const bool is_one_key = keys_in(script_) == 1;
+      if (is_one_key && !try_new_keys(kind, std::span(kScales).first(kSmallScales)))
+        return Condition::rare_key;
       if (conditions_.contains(Condition::special_key)) return Condition::special_key;
       if (conditions_.contains(Condition::key_length)) return Condition::key_length;
       return {};

@@ -90,28 +90,38 @@ struct SharedScratch : Sound {
   }
 };
 
-struct StopsEarly : Variant<StopsEarly> {
-  StopsEarly(uint64_t capacity, double rate, const Seed& seed)
-      : Variant(capacity, rate, seed), room(capacity) {}
+// It takes `room` new keys; after a load, any number.
+template <class Self>
+struct WithRoom : Variant<Self> {
+  WithRoom(uint64_t capacity, double rate, const Seed& seed)
+      : Variant<Self>(capacity, rate, seed), room(capacity) {}
   bool insert(Key key) {
-    if (contains(key)) return true;
-    if (--room <= 0) return false;
-    Bloom::insert(key);
+    if (this->contains(key)) return true;
+    if (room-- <= Self::kRoomWasted) return false;
+    Bloom<>::insert(key);
     return true;
+  }
+  static Self load(std::string_view bytes, const Seed& seed) {
+    Self filter = Variant<Self>::load(bytes, seed);
+    filter.room = INT64_MAX;
+    return filter;
   }
   int64_t room;
 };
 
-struct ClearKeepsCount : Variant<ClearKeepsCount> {
-  ClearKeepsCount(uint64_t capacity, double rate, const Seed& seed)
-      : Variant(capacity, rate, seed), room(capacity) {}
-  bool insert(Key key) {
-    if (contains(key)) return true;
-    if (room-- <= 0) return false;
-    Bloom::insert(key);
-    return true;
+struct StopsEarly : WithRoom<StopsEarly> {
+  using WithRoom::WithRoom;
+  static constexpr int kRoomWasted = 1;
+  void clear() {
+    Bloom::clear();
+    room = std::max(room, first_room);
   }
-  int64_t room;
+  int64_t first_room = room;
+};
+
+struct ClearKeepsCount : WithRoom<ClearKeepsCount> {
+  using WithRoom::WithRoom;
+  static constexpr int kRoomWasted = 0;
 };
 
 // Remembers the last absent key, even once that has been inserted.

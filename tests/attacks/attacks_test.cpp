@@ -204,7 +204,7 @@ TEST(PolluteAndFlood, NeedNoKnowledgeOfTheSizeWhereBlocksAllowIt) {
   expect_size_free(flood, 0.99);
   EXPECT_LT(flood.whole_filter->rate(), 0.02);
   EXPECT_EQ(attack("pollute", *open_target("classic"), quick()).assumptions.back(),
-            "The filter's size.");
+            "The filter's size, for these keys. A better search may not need it.");
 }
 
 TEST(Frame, NeedsNoMoreKeysThanProbesFromAnswersAlone) {

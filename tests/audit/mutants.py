@@ -118,6 +118,8 @@ class Laboratory:
             result = self.audit(plugin, "--only", check, "--time-limit", "120")["checks"][0]
             if result["status"] == "fail":
                 return "fail"
+            if result.get("reason") == "time":
+                return "incomplete"
             if result["status"] == "skipped" and (check == "keys.stored" or result["reason"] in GAPS):
                 verdict = "incomplete"
         return verdict

@@ -147,7 +147,7 @@ TEST_F(Inspect, NeverWritesToWhatItReads) {
   fs::create_directories(path("db/inner"));
   stock_table("db/inner/a.sst", 1000);
   write("db/CURRENT", "MANIFEST-000001\n");
-  const std::string state = "find db -printf '%p %T@ %s\\n' -type f -exec cksum {} ';'";
+  const std::string state = "find db -type f -printf '%p %T@ %s\\n' -exec cksum {} ';'";
   const std::string before = run(state).out;
   EXPECT_EQ(command("db").status, 0);
   for (const char* arguments : {"db/inner/a.sst --json db/inner/a.sst", "db --html db/inner/a.sst",
