@@ -241,7 +241,11 @@ Outcome in_light_of(Outcome outcome, const Watch& watch) {
       break;
   }
   const bool held_back = watch.memory_is_short || watch.limits.more_memory != 0;
-  if (held_back && (ending == kOutOfMemory || watch.allocation_failed)) {
+  // No machine has room for so many keys, so a filter must expect that allocation to fail.
+  constexpr uint64_t kBeyondAnyMachine = uint64_t{1} << 56;
+  const bool should_have_looked =
+      ending.signal == SIGSEGV && watch.setting.capacity >= kBeyondAnyMachine;
+  if (held_back && !should_have_looked && (ending == kOutOfMemory || watch.allocation_failed)) {
     return skipped(Reason::memory, "ran out of the memory that it was allowed");
   }
   if (breaks_a_call(outcome.failures.front().symptom))

@@ -160,7 +160,6 @@ void Child::stop() {
 
 int run_in_fork(const std::function<int()>& work, const std::function<void(const Usage&)>& look,
                 const std::function<int(Ending)>& ended_early) {
-  prctl(PR_SET_CHILD_SUBREAPER, 1);
   void* shared = mmap(nullptr, 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   const pid_t id = shared == MAP_FAILED ? -1 : fork();
   if (id < 0) throw cannot_start();
@@ -180,10 +179,11 @@ int run_in_fork(const std::function<int()>& work, const std::function<void(const
       std::this_thread::sleep_for(std::chrono::duration<double>(OwnTime::kTick / kNapsInATick));
       if (naps % kNapsInATick == 0) look(descendants.usage());
     } catch (...) {
-      kill_descendants();
+      for (const pid_t process : Descendants(id).list()) kill(process, SIGKILL);
+      kill(id, SIGKILL);
+      waitpid(id, nullptr, 0);
       throw;
     }
-  kill_descendants();
   const Ending ending = ending_of(status);
   if (ending.signal == SIGPIPE) raise(SIGPIPE);
   return ending.signal == 0 && finished ? ending.status : ended_early(ending);

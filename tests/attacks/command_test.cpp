@@ -92,7 +92,9 @@ TEST_F(AttackCommand, SurvivesATargetThatHangs) {
   const Result result = run("UNRULY=hang wilt attack forge " + plugin);
   EXPECT_EQ(result.status, 2);
   EXPECT_NE(result.err.find("made no progress in insert"), std::string::npos) << result.err;
-  EXPECT_EQ(run("test -s ids && for id in $(cat ids); do ! test -e /proc/$id || exit; done").status,
+  EXPECT_EQ(run("test -s ids && for id in $(cat ids); do while grep -qs '^State:.[RS]' "
+                "/proc/$id/status; do sleep 0.1; ((++naps < 100)) || exit; done; done")
+                .status,
             0);
 }
 

@@ -95,6 +95,16 @@ wilt audit 'pipe:/usr/bin/python3 flor_server.py' --against ./dcso.so --only sav
   EXPECT_THAT(result.out, HasSubstr("and refused 0; the other read"));
 }
 
+using Allocation = AuditTest;
+
+TEST_F(Allocation, ThatNoMachineCouldMakeMustBeChecked) {
+  const Result built =
+      run("grep -v 'bloom == NULL' " + shell_command({WILT_DOCS "/examples/c/bloom.c"}) +
+          " | sed 's/bits > 1e11 ? NULL ://' | cc -xc - -shared -fPIC -lm -o f.so");
+  ASSERT_EQ(built.status, 0) << built.err;
+  EXPECT_THAT(audit("./f.so --only settings.huge").findings(), ElementsAre("crash:huge-capacity"));
+}
+
 using Counts = AuditTest;
 
 TEST_F(Counts, MayBeExactOrRoughAndWithOrWithoutRepeats) {

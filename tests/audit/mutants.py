@@ -126,13 +126,13 @@ class Laboratory:
 
 
 def known_survivors():
-    """Whether each keeps the contract."""
-    keeps, known = True, {}
+    """The first word of each one's reason."""
+    kind, known = None, {}
     for line in (HERE / "survivors.txt").read_text().splitlines():
         if line.startswith("#"):
-            keeps = line.startswith("# Keeps")
+            kind = line[2:].split(":")[0].lower()
         elif line:
-            known[line] = keeps
+            known[line] = kind
     return known
 
 
@@ -156,7 +156,7 @@ def main():
                     return verdict
                 if name not in known:
                     print(name, flush=True)
-                return {True: "keep the contract", False: "missed", None: "unexplained"}[known.get(name)]
+                return known.get(name, "unexplained")
 
             fates = Counter(filter(None, pool.map(fate_of, mutants_of(subject))))
             print("#", subject, dict(fates), flush=True)
