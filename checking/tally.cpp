@@ -23,8 +23,7 @@ void require_fair_count(double count, Instance& filter, const Traits& traits, Se
                         const Tally& tally) {
   const double rate = std::max(setting.rate, filter.own_rate().value_or(0));
   // A full table says nothing of its keys, and a tiny one is full by chance.
-  const bool has_room = traits.promised(WILT_GROWS) || traits.promised(WILT_SLOTS) ||
-                        tally.most_distinct <= setting.capacity;
+  const bool has_room = traits.promised(WILT_GROWS) || tally.most_distinct <= setting.capacity;
   const bool is_readable =
       has_room && setting.capacity >= kTinyCapacity && rate <= kHighestSaneRate;
   // A counter may pass over the keys that the filter already seemed to have.

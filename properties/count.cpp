@@ -13,7 +13,7 @@ Script counted_steps(Context& context, double size) {
   constexpr Step::Op kOps[] = {Step::insert, Step::insert_batch, Step::ask_then_insert,
                                Step::lookup, Step::remove,       Step::clear,
                                Step::merge,  Step::reload,       Step::rebuild};
-  constexpr uint64_t kMostSteps = 6, kRefusedBatches = 8;
+  constexpr uint64_t kMostSteps = 6, kTooManyCopies = 40, kGrowth = 8;
   Random& random = context.random;
   Script script = any_start(context, size);
   const uint64_t capacity = script.setting.capacity, steps = random.between(2, kMostSteps);
@@ -21,6 +21,8 @@ Script counted_steps(Context& context, double size) {
     script.steps.insert(script.steps.end(), {std::move(step), {Step::count_keys}});
   };
   add({Step::lookup});
+  if (random.one_in(8))
+    add({.op = Step::insert, .count = 1, .times = kTooManyCopies});  // for slots
   add(any_insert(random, random.below(capacity / 2 + 1)));
   for (uint64_t i = 0; i < steps; ++i) {
     add({random.pick(kOps),
@@ -29,8 +31,7 @@ Script counted_steps(Context& context, double size) {
          random.next() / kMergeChoices * kMergeChoices});
     if (random.one_in(8)) add(script.steps.end()[-2]);
   }
-  for (uint64_t left = random.one_in(4) ? kRefusedBatches : 0; left > 0; --left)
-    add(any_insert(random, capacity));
+  if (random.one_in(4)) add(any_insert(random, kGrowth * capacity));
   return script;
 }
 

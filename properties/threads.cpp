@@ -73,8 +73,8 @@ struct Chunk {
 
 class Round {
  public:
-  Round(Context& context, Setting setting, unsigned threads)
-      : context_(context), threads_(threads) {
+  Round(Context& context, Setting setting, unsigned threads, bool has_exact_count = false)
+      : context_(context), threads_(threads), has_exact_count_(has_exact_count) {
     for (size_t i = 0; i < kFilters; ++i) {
       SampleFilter sample(context, setting);
       KeyList keys = sample.ordinary_keys().take(setting.capacity);
@@ -102,8 +102,17 @@ class Round {
     for (SharedFilter& filter : filters_) {
       filter.sample.seal();
       require_held(filter, 0, filter.keys.size());
+      if (has_exact_count_) require_all_counted(filter);
     }
     return overlaps;
+  }
+
+  // On one thread, in every filter. No estimate is.
+  bool shows_an_exact_count() {
+    if (!context_.traits().has(Operation::count)) return false;
+    return std::all_of(filters_.begin(), filters_.end(), [](SharedFilter& filter) {
+      return filter.sample.fill().filter().count() == filter.sample.stored();
+    });
   }
 
   // Half of the keys are stored, so that a mix-up between threads changes an answer.
@@ -154,6 +163,14 @@ class Round {
     }
   }
 
+  // It may pass over the keys that the filter already seemed to have.
+  static void require_all_counted(SharedFilter& filter) {
+    const auto stored = std::count(filter.expected.begin(), filter.expected.end(), 1);
+    const double count = filter.sample.filter().count();
+    require(count >= (1 - kMargin * filter.sample.setting().rate) * stored && count <= stored,
+            "counted {} of the {} keys that its threads inserted", count, grouped(stored));
+  }
+
   // The message's further lines become the case.
   [[noreturn]] void fail(Symptom symptom, const char* what, const SharedFilter& filter,
                          size_t key) const {
@@ -168,28 +185,28 @@ class Round {
 
   Context& context_;
   unsigned threads_;
+  bool has_exact_count_;
   std::vector<SharedFilter> filters_;
 };
 
 // One thread inserts, and another saves again and again. Each save must load, and hold every key
 // whose insert had returned before it began. Returns how many saves ran while keys came in.
-uint64_t race_saves(Context& context, Setting setting, bool together) {
-  constexpr size_t kMostSaves = 64, kMostBytes = size_t{32} << 20, kKeysVerified = 256;
+uint64_t race_saves(Context& context, Setting setting, uint64_t count, bool together) {
+  constexpr size_t kMostBytes = size_t{32} << 20, kKeysAtEachEnd = 2048;
   SampleFilter filter(context, setting);
-  const KeyList keys = filter.ordinary_keys().take(kLeastLoad * setting.capacity);
+  const KeyList keys = filter.ordinary_keys().take(count);
+  // Keys move about only in a table of slots that is nearly full.
+  const size_t first = context.traits().promised(WILT_SLOTS) ? context.random.below(count) : 0;
+  std::atomic<size_t> stored = filter.filter().insert(keys.view().slice(0, first));
   std::vector<std::pair<size_t, std::string>> saves;  // the keys before each, and its bytes
-  std::atomic<size_t> stored = 0;
   std::atomic<bool> is_over = false;
   const auto insert = [&] {
-    while (!is_over && stored < keys.size() && filter.filter().insert_one(keys[stored])) ++stored;
+    while (!is_over && stored < count && filter.filter().insert_one(keys[stored])) ++stored;
   };
   const auto save = [&] {
-    for (size_t bytes = 0; saves.size() < kMostSaves && bytes < kMostBytes;) {
+    for (size_t bytes = 0; bytes < kMostBytes && (saves.empty() || !is_over);) {
       const size_t before = stored;
-      if (!saves.empty() && before == saves.back().first) {
-        if (is_over) return;
-        continue;
-      }
+      if (!saves.empty() && before == saves.back().first) continue;
       bytes += saves.emplace_back(before, filter.filter().saved()).second.size();
     }
   };
@@ -199,39 +216,54 @@ uint64_t race_saves(Context& context, Setting setting, bool together) {
     if (!together) is_over = true;
     if (worker == 1 || !together) save();
   });
-  context.note_case(
-      fmt::format("{}; one thread inserts any distinct keys, while another saves", spell(setting)));
   for (const auto& [before, bytes] : saves) {
     filter.load(bytes);
-    filter.require_held(
-        keys.view().slice(0, before).slice(before - std::min(before, kKeysVerified)));
-    filter.require_held(keys.view().slice(0, std::min(before, kKeysVerified)));
+    const size_t middle = std::min(before, kKeysAtEachEnd),
+                 rest = std::max(middle, before - middle);
+    for (const Keys& part :
+         {keys.view().slice(0, middle), keys.view().slice(rest, before - rest)}) {
+      const KeyList lost = filter.answering(false, part);
+      if (lost.empty()) continue;
+      throw Violation(Symptom::lost_key, fmt::format("a save that began after {} lacks the key {}",
+                                                     counted(before, "insert"), show_key(lost[0])));
+    }
   }
   return saves.size() - 1;
 }
 
-// A small table is saved often, and a large one takes long enough for a waiting thread to wake.
+// A small table is saved often, and a large one takes long enough for a waiting thread to wake. A
+// growing one grows meanwhile.
 Outcome saves_are_whole(Context& context) {
-  constexpr uint64_t kCapacities[] = {4000, 60'000, 600'000}, kSavesWanted = 300;
-  skip_unless(context.traits().promised(WILT_CONCURRENT_SAVES), "the filter does not promise it");
+  struct Size {
+    uint64_t keys, saves;
+  };
+  constexpr Size kSizes[] = {{3900, 2000}, {62'000, 300}, {600'000, 100}};
+  constexpr uint64_t kGrowth = 32;
+  const Traits& traits = context.traits();
+  skip_unless(traits.promised(WILT_CONCURRENT_SAVES), "the filter does not promise it");
   skip_without(context, Operation::save);
   skip_without(context, Operation::load);
-  skip_unless(!context.traits().built_once(), "the filter is build-once");
+  skip_unless(!traits.built_once(), "the filter is build-once");
   skip_unless(core_count() > 1, "threads cannot meet on one core: give wilt two", Reason::power);
-  for (const uint64_t capacity : kCapacities) {
-    const Setting setting = nearest_setting(context, {capacity, kUsualRate});
+  uint64_t all_saves = 0;
+  for (const Size size : kSizes) {
+    const Setting setting = nearest_setting(
+        context, {size.keys / (traits.promised(WILT_GROWS) ? kGrowth : 1), kUsualRate});
+    context.note_case(
+        fmt::format("{}; one thread inserts up to {} distinct keys, while another saves",
+                    spell(setting), grouped(size.keys)));
     const auto race_until = [&](uint64_t wanted, bool together) {
       return context.attempt([&] {
-        int rounds = 0;
-        for (uint64_t saves = 0; rounds == 0 || saves < wanted;
-             saves += race_saves(context, setting, together)) {
-          skip_unless(++rounds <= kMostRounds, "the machine was too busy for the threads to meet",
+        for (uint64_t saves = 0, rounds = 0; rounds == 0 || saves < wanted; ++rounds) {
+          skip_unless(rounds < kMostRounds, "the machine was too busy for the threads to meet",
                       Reason::power);
+          saves += race_saves(context, setting, size.keys, together);
         }
         return Outcome();
       });
     };
-    Outcome outcome = race_until(kSavesWanted, true);
+    Outcome outcome = race_until(size.saves, true);
+    all_saves += size.saves;
     if (outcome.status == Status::pass) continue;
     if (outcome.status != Status::fail) return outcome;
     if (const Outcome control = race_until(0, false); control.status == Status::fail)
@@ -239,12 +271,9 @@ Outcome saves_are_whole(Context& context) {
     // Whether a torn save is refused or loses a key is chance.
     Failure& failure = outcome.failures[0];
     if (failure.symptom == Symptom::refusal) failure.symptom = Symptom::lost_key;
-    failure.conditions = {Condition::save, Condition::threads};
-    failure.circumstances = failure.circumstances | Conditions{Condition::special_key};
     return outcome;
   }
-  return passed(fmt::format("over {} saves among inserts, at each of {} sizes", kSavesWanted,
-                            std::size(kCapacities)));
+  return passed(fmt::format("over {} saves among inserts", grouped(all_saves)));
 }
 
 Outcome race(uint32_t promise, uint64_t (Round::*play)(), Context& context) {
@@ -254,11 +283,13 @@ Outcome race(uint32_t promise, uint64_t (Round::*play)(), Context& context) {
   const Setting setting = nearest_setting(context, kSetting);
   int rounds = 0;
   Outcome outcome = context.attempt([&] {
+    const bool has_exact_count =
+        promise == WILT_CONCURRENT_INSERTS && Round(context, setting, 1).shows_an_exact_count();
     uint64_t overlaps = 0;
     while (overlaps < kOverlapsWanted) {
       skip_unless(++rounds <= kMostRounds, "the machine was too busy for the threads to meet",
                   Reason::power);
-      overlaps += (Round(context, setting, threads).*play)();
+      overlaps += (Round(context, setting, threads, has_exact_count).*play)();
     }
     return passed(fmt::format("over {} calls that overlapped, on {} threads",
                               grouped(kOverlapsWanted), threads));
@@ -286,7 +317,7 @@ std::vector<Check> threads_checks() {
        .finds = {Symptom::wrong_answer, {Condition::threads}},
        .run = std::bind_front(race, WILT_CONCURRENT_LOOKUPS, &Round::race_lookups)},
       {.id = "threads.inserts",
-       .claim = "Concurrent inserts, where promised, lose no key",
+       .claim = "Concurrent inserts, where promised, lose no key, nor any of an exact count",
        .cause = "A word is read, changed and written back: do that atomically, or under a lock",
        .finds = {Symptom::lost_key, {Condition::threads}},
        .run = std::bind_front(race, WILT_CONCURRENT_INSERTS, &Round::race_inserts)},

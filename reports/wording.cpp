@@ -118,6 +118,7 @@ std::string describe(const Gap& gap) {
 
 std::vector<std::pair<const char*, std::string>> fields_of(const Finding& finding) {
   std::vector<std::string> ids;
+  ids.reserve(finding.checks.size());
   for (const Check* check : finding.checks) ids.push_back(check->id);
   std::vector<std::pair<const char*, std::string>> fields = {
       {"needs", describe(finding.fault.conditions)},

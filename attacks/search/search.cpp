@@ -12,7 +12,7 @@ namespace {
 // core, and `take(part)` in order on this one, until it returns false.
 template <class Part, class Examine, class Take>
 void scan(Attacker& attacker, uint64_t count, size_t batch, unsigned workers, const Part& empty,
-          Examine examine, Take take) {
+          Examine examine, const Take& take) {
   // Threads are started anew for each round. So much work hides the cost of that.
   constexpr size_t kKeysInAPart = 16'384, kPartsForEachWorker = 16;
   Candidates& candidates = attacker.candidates;

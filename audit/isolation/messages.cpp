@@ -64,7 +64,7 @@ std::vector<Record> read_records(int file) {
       rest.remove_prefix(sizeof(uint64_t) + record.size());
     }
   } catch (const json::exception&) {
-    // The process was killed as it wrote, or the target scribbled on the file.
+    return records;  // the process was killed as it wrote, or the target scribbled on the file
   }
   return records;
 }

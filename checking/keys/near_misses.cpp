@@ -144,8 +144,13 @@ std::vector<NearMiss> changed_characters(size_t) {
           fmt::format("U+{:04X} after them changed to U+{:04X}", character, other));
     }
     add(utf8_of(character), "", fmt::format("U+{:04X} after them dropped", character));
+    all.push_back({kStem, fmt::format("U+{:04X} after them put in front too", character),
+                   [=](std::string& key) { key.insert(0, utf8_of(character)); },
+                   utf8_of(character)});
   }
   add("\u0107", "c\u0301", "an accented letter after them taken apart");
+  add("e\u0301", "\u00e9", "a letter and its accent after them joined");
+  add("\uac00", "\u1100\u1161", "a Hangul syllable after them taken apart");
   add("\ufb01", "fi", "a ligature after them taken apart");
   return all;
 }

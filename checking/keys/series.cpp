@@ -51,7 +51,7 @@ std::vector<KeySeries> counters(const Traits& traits) {
 std::vector<KeySeries> names(const Traits& traits) {
   std::vector<KeySeries> all;
   if (traits.key_size != 0) return all;
-  const auto add = [&](const char* name, auto write) {
+  const auto add = [&](const char* name, const auto& write) {
     all.push_back({name, write, traits.takes_text()});
   };
   const auto numbered = [&](const char* name, const std::string& before, const std::string& after) {

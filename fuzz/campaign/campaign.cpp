@@ -116,6 +116,7 @@ class Scheduler {
   // The one that has had least time. So a fuzzer that crashed early goes on, and loses no share.
   size_t next_fuzzer() const {
     std::vector<double> given;
+    given.reserve(ended_.size());
     for (const FuzzerCounts& fuzzer : ended_) given.push_back(fuzzer.seconds);
     for (const Turn& turn : turns_) given[turn.fuzzer] += turn.seconds;
     return std::min_element(given.begin(), given.end()) - given.begin();

@@ -33,7 +33,9 @@ class Crossing final : public Target {
     return filter;
   }
 
-  uint64_t loaded = 0, refused = 0;
+  bool is_written_by(const Target& target) const { return &writer_ == &target; }
+
+  uint64_t loaded = 0, refused = 0, passed_over = 0;
 
  private:
   Target &writer_, &reader_;
@@ -86,13 +88,21 @@ Outcome cross(Context& context, Target& other, Crossing& crossing, const std::st
     const Script script = any_file(crossed, 1.0 * i / (cases - 1));
     // What the other version gets wrong by itself is no fault of this one.
     const Outcome alone = crossed.attempt([&] {
+      Script its_part = script;
+      if (crossing.is_written_by(other)) its_part.steps.pop_back();
       Effects effects;
-      run_script(other, script, effects);
+      run_script(other, its_part, effects);
       return Outcome();
     });
     if (alone.status != Status::fail) search.test(script);
+    crossing.passed_over += alone.status == Status::fail ? 1 : 0;
   }
   Outcome outcome = search.result("");
+  if (outcome.status != Status::fail && crossing.passed_over > crossing.loaded + crossing.refused) {
+    return skipped(Reason::power, fmt::format("the other version fails most cases by itself, of "
+                                              "those {}: audit it, or leave out its load",
+                                              direction));
+  }
   if (outcome.status == Status::pass) outcome = keeps_the_rate(crossed);
   for (Failure& failure : outcome.failures) {
     failure.example.insert(0, direction + ":\n");
@@ -127,6 +137,8 @@ Outcome exchange_saved_filters(Context& context) {
     summaries.push_back(fmt::format("{} read {} and refused {}",
                                     we_write ? "the other" : "the target",
                                     counted(crossing.loaded, "file"), grouped(crossing.refused)));
+    if (crossing.passed_over == 0) continue;
+    summaries.back() += fmt::format(", with {} passed over", grouped(crossing.passed_over));
   }
   outcomes.add(summaries.empty()
                    ? skipped(Reason::refused,

@@ -1,4 +1,6 @@
 // Planted bugs in counting, rebuilding and saving, and in what follows those.
+#include <atomic>
+
 #include "wilt/targets/zoo/folding.h"
 #include "wilt/targets/zoo/lists.h"
 #include "wilt/targets/zoo/other_families.h"
@@ -90,6 +92,21 @@ struct LoadDoublesProbes : Variant<LoadDoublesProbes> {
   bool was_loaded = false;
 };
 
+// Its bits are behind a lock, and its count is not.
+struct CountRaces {
+  static constexpr uint32_t promises = WILT_KEYED | WILT_CONCURRENT_INSERTS;
+  CountRaces(uint64_t capacity, double rate, const Seed& seed) : bits(capacity, rate, seed) {}
+  void insert(Key key) {
+    const uint64_t before = keys;
+    bits.insert(key);
+    keys = before + 1;
+  }
+  bool contains(Key key) const { return bits.contains(key); }
+  double count() const { return keys; }
+  Locked<> bits;
+  std::atomic<uint64_t> keys = 0;
+};
+
 // A bucket may have 2 or 4 slots, and the size of the table is worked out for 4.
 struct SizedForFourSlots : SoundCuckoo {
   static inline size_t slots = 4;
@@ -128,6 +145,8 @@ std::vector<Specimen> life_bugs() {
       {"count-stale", resolve<CountStale>, "a merge leaves the count as it was", "count.operations",
        "jaybaird/python-bloomfilter 26", fuzzer},
       {"count-wraps", resolve<Counts21Bits>, "the count has 21 bits", "life.millions"},
+      {"count-races", resolve<CountRaces>, "concurrent inserts lose updates of the count",
+       "threads.inserts"},
       {"shrink-skips", resolve<Folding<FoldSkipsTail>>, "shrinking drops the last word",
        "rebuild.keys", "sile/scalable_cuckoo_filter 21", fuzzer},
       {"shrinks-when-full", resolve<Folding<FoldsWhenFull>>, "a full filter shrinks all the same",

@@ -56,7 +56,9 @@ TEST_F(Against, FindsOneKindOfKeyThatIsLostInOneDirection) {
 }
 
 TEST_F(Against, DoesNotBlameTheTargetForTheOthersOwnFault) {
-  EXPECT_EQ(exchange("", "    def insert(self, key): key and self.keys.add(key)").status, 0);
+  EXPECT_EQ(exchange("", "    def insert(self, key): len(key) == 100 or self.keys.add(key)").status,
+            0);
+  EXPECT_EQ(exchange("", "    def insert(self, key): pass").verdict(), "incomplete");
 }
 
 TEST_F(Against, IsNoPassIfNoFileCanBeTriedOrTheOtherCannotStart) {

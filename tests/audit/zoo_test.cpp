@@ -63,6 +63,7 @@ const std::map<std::string, std::pair<const char*, const char*>> kFindings = {
     {"stale-cache", {"lost-key:lookup-first", "model.sequences"}},
     {"count-stale", {"bad-result:count+merge", "count.operations"}},
     {"count-wraps", {"bad-result:count+large-capacity", "life.millions"}},
+    {"count-races", {"bad-result:threads", "threads.inserts"}},
     {"shrink-skips", {"lost-key:rebuild", "rebuild.keys"}},
     {"shrinks-when-full", {"rate:rebuild", "rate.after-rebuild"}},
     {"old-file", {"lost-key:other-version", "save.against"}},

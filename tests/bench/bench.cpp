@@ -317,7 +317,7 @@ void time_files(Json& result) {
     rows += fmt::format("| {} | {:.3f} | {:.1f} |\n", call, peak / kGibibyte, seconds);
   };
   measure("make, and `save_file`", [&] {
-    Filter filter(shape_for_bits(kGibibyte, 8), seed);
+    Filter filter(shape_for_bits(1 << 30, 8), seed);
     filter.clear();  // touches every page
     filter.save_file(path);
   });

@@ -34,6 +34,7 @@ TEST(Threads, InsertBesideLookupsAndLoseNoKey) {
     for (uint64_t round = 0; round < 30; ++round) {
       ConcurrentFilter<Aes> filter(all.size(), 0.01, options, seed_of(round));
       std::vector<std::future<size_t>> threads;
+      threads.reserve(kThreads);
       for (size_t i = 0; i < kThreads; ++i) {
         threads.push_back(
             std::async(std::launch::async, insert_and_ask, std::ref(filter), i * kKeysEach));
