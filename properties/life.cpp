@@ -127,12 +127,14 @@ class Lives {
     failure.conditions = failures_.back();
     if (conditions_of(setting, Symptom::crash).contains(Condition::large_capacity)) {
       failure.conditions.insert(Condition::large_capacity);
-      failure.cause = kTooLarge;
+      if (!failures_.back().empty()) failure.cause = kTooLarge;
     }
     using enum Condition;
     failure.circumstances =
         of_setting | Conditions{batch,   lookup_first, part_full, overfill,
                                 refusal, key_length,   rare_key,  tight_capacity};
+    // Millions of keys show a short hash, as the lowest rates do.
+    if (of_setting.contains(large_capacity)) failure.circumstances.insert(very_low_rate);
     return outcome;
   }
 
