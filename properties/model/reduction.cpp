@@ -184,6 +184,12 @@ class Reduction {
     }
     if (needed.contains(Condition::overfill) && !follows_a_refusal())
       incidental = {Condition::repeats};
+    // In a huge filter, the rate only adds to the size, and a key only picks the part that is
+    // wrong.
+    for (const Condition condition : {Condition::low_rate, Condition::rare_key}) {
+      if (script_.setting.capacity > kMostVariantCapacity && needed.erase(condition) > 0)
+        incidental.insert(condition);
+    }
     failure_.reduce_to(needed, incidental);
     failure_.example = transcribe() + failure_.example;
     return failure_;
